@@ -1,0 +1,105 @@
+// Package catalog holds what the program knows about providers, vendors and
+// models. The facts are in catalog.yaml, each stated once.
+package catalog
+
+import (
+	_ "embed"
+	"slices"
+	"strings"
+	"sync"
+
+	"gopkg.in/yaml.v3"
+)
+
+//go:embed catalog.yaml
+var source []byte
+
+// API is a built-in HTTP provider.
+type API struct {
+	Name    string `yaml:"name"`
+	Display string `yaml:"display"`
+	// Dialect names the wire format with this vendor's deviations from it.
+	Dialect string `yaml:"dialect"`
+	BaseURL string `yaml:"base_url"`
+	// Keys are the variables that may hold the key, in order of precedence.
+	Keys     []string `yaml:"keys"`
+	Model    string   `yaml:"model"`
+	Fallback string   `yaml:"fallback"`
+}
+
+// Vendor is a maker of models, known by how its model ids begin.
+type Vendor struct {
+	Name     string   `yaml:"name"`
+	Prefixes []string `yaml:"prefixes"`
+}
+
+// Model is a model that we have facts about.
+type Model struct {
+	ID string `yaml:"id"`
+	// Tier is a coarse rank of strength, 1 being the strongest.
+	Tier  int    `yaml:"tier"`
+	Blind bool   `yaml:"blind"`
+	Price *Price `yaml:"price"`
+}
+
+// Price is in US dollars per million tokens.
+type Price struct {
+	Input  float64 `yaml:"input"`
+	Cached float64 `yaml:"cached"`
+	Output float64 `yaml:"output"`
+}
+
+// Cost prices a call. input includes cached.
+func (p Price) Cost(input, cached, output int) float64 {
+	return (float64(input-cached)*p.Input + float64(cached)*p.Cached + float64(output)*p.Output) / 1e6
+}
+
+type table struct {
+	Date    string   `yaml:"date"`
+	APIs    []API    `yaml:"apis"`
+	Vendors []Vendor `yaml:"vendors"`
+	Models  []Model  `yaml:"models"`
+}
+
+var load = sync.OnceValue(func() (t table) {
+	if err := yaml.Unmarshal(source, &t); err != nil {
+		panic("catalog.yaml: " + err.Error())
+	}
+	return t
+})
+
+// Date is the day on which the models and prices were last checked.
+func Date() string { return load().Date }
+
+// APIs lists the built-in HTTP providers in the order in which they are seated.
+func APIs() []API { return load().APIs }
+
+// Models lists the known models.
+func Models() []Model { return load().Models }
+
+// FindModel looks up a model id as any provider spells it.
+func FindModel(id string) (Model, bool) {
+	want := canonical(id)
+	i := slices.IndexFunc(Models(), func(m Model) bool { return canonical(m.ID) == want })
+	if i < 0 {
+		return Model{}, false
+	}
+	return Models()[i], true
+}
+
+// VendorOf names the maker of a model. An unknown id is a vendor of its own.
+func VendorOf(id string) (vendor string, known bool) {
+	name := canonical(id)
+	for _, v := range load().Vendors {
+		if slices.ContainsFunc(v.Prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) }) {
+			return v.Name, true
+		}
+	}
+	return id, false
+}
+
+// canonical drops a gateway's "vendor/" and evens out "5.5" and "5-5".
+func canonical(id string) string {
+	id = id[strings.LastIndexByte(id, '/')+1:]
+	return strings.ReplaceAll(strings.ToLower(id), ".", "-")
+}

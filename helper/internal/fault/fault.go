@@ -1,0 +1,56 @@
+// Package fault defines the errors that a person or a host reads: a stable
+// code, the cause, and one next step.
+package fault
+
+import "fmt"
+
+// Code names a kind of error. Programs match on it, so codes never change.
+type Code string
+
+// The codes that follow "error:" on stderr.
+const (
+	BadArg          Code = "BAD_ARG"
+	BadConfig       Code = "BAD_CONFIG"
+	BadStaging      Code = "BAD_STAGING"
+	Contract        Code = "CONTRACT_MISMATCH"
+	NotAllowed      Code = "NOT_ALLOWED"
+	NotARepo        Code = "NOT_A_REPO"
+	StdinTTY        Code = "STDIN_TTY"
+	TooLarge        Code = "TOO_LARGE"
+	NoProviders     Code = "NO_PROVIDERS"
+	NoQuorum        Code = "NO_QUORUM"
+	SessionNotFound Code = "SESSION_NOT_FOUND"
+	NotYourTurn     Code = "NOT_YOUR_TURN"
+	BadRecord       Code = "BAD_RECORD"
+	Internal        Code = "INTERNAL"
+)
+
+// IsUsage reports whether the caller has to change the command or its input.
+func (c Code) IsUsage() bool {
+	switch c {
+	case BadArg, BadConfig, BadStaging, Contract, NotAllowed, NotARepo, StdinTTY, TooLarge:
+		return true
+	default:
+		return false
+	}
+}
+
+// Error is a failure with its remedy.
+type Error struct {
+	Code    Code   `json:"code"`
+	Message string `json:"message"`
+	Help    string `json:"help,omitempty"`
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// New describes a failure. Follow it with Hint.
+func New(code Code, format string, args ...any) *Error {
+	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
+// Hint sets the next step.
+func (e *Error) Hint(format string, args ...any) *Error {
+	e.Help = fmt.Sprintf(format, args...)
+	return e
+}

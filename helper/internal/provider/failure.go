@@ -1,0 +1,49 @@
+package provider
+
+import (
+	"errors"
+	"fmt"
+	"time"
+)
+
+// Kind is the cause of a failed call.
+type Kind string
+
+// The kinds of failure, as they appear in the record.
+const (
+	Auth       Kind = "auth"
+	Quota      Kind = "quota"
+	RateLimit  Kind = "rate-limit"
+	Server     Kind = "server"
+	Network    Kind = "network"
+	Timeout    Kind = "timeout"
+	Stall      Kind = "stall"
+	Model      Kind = "model"
+	TooLarge   Kind = "too-large"
+	Refused    Kind = "refused"
+	Empty      Kind = "empty"
+	Unreadable Kind = "unreadable"
+	Budget     Kind = "budget"
+	Other      Kind = "other"
+)
+
+// Error is a failed call: its kind, the vendor's own words and one next step.
+type Error struct {
+	Kind    Kind   `json:"kind"`
+	Message string `json:"message"`
+	Help    string `json:"help,omitempty"`
+	// Transient failures are worth another attempt.
+	Transient bool `json:"-"`
+	// RetryAfter is the wait that the vendor asked for, if any.
+	RetryAfter time.Duration `json:"-"`
+}
+
+func (e *Error) Error() string { return fmt.Sprintf("%s: %s", e.Kind, e.Message) }
+
+// AsError returns the *Error in err, or describes err as one of kind Other.
+func AsError(err error) *Error {
+	if failure, ok := errors.AsType[*Error](err); ok {
+		return failure
+	}
+	return &Error{Kind: Other, Message: err.Error()}
+}

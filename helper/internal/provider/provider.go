@@ -1,0 +1,135 @@
+// Package provider is the contract between the engine and every way of
+// reaching a model.
+package provider
+
+import "context"
+
+// Provider sends one prompt to one model.
+//
+// An answer that stopped early but holds text is a Reply with Cut set, not an
+// error. A failure is a *Error, or the context's error once it is done; the
+// Reply beside it keeps whatever text and usage had arrived.
+type Provider interface {
+	Ask(ctx context.Context, req Request) (Reply, error)
+}
+
+// Func adapts a function to Provider.
+type Func func(ctx context.Context, req Request) (Reply, error)
+
+// Ask calls f.
+func (f Func) Ask(ctx context.Context, req Request) (Reply, error) { return f(ctx, req) }
+
+// MaxAnswerBytes bounds one answer. Whatever comes after it is cut.
+const MaxAnswerBytes = 8 << 20
+
+// Prompt is ordered from what many calls share to what only this one has, so
+// that vendors' prefix caches hit.
+type Prompt struct {
+	System string
+	// Context is the material and the question, alike in all of a run's calls.
+	Context string
+	// Task is what this seat is to do in this round.
+	Task string
+}
+
+// User is the prompt's user message.
+func (p Prompt) User() string { return join(p.Context, p.Task) }
+
+// Whole is the prompt for a reader that takes a single text.
+func (p Prompt) Whole() string { return join(p.System, p.User()) }
+
+func join(first, second string) string {
+	if first == "" || second == "" {
+		return first + second
+	}
+	return first + "\n\n" + second
+}
+
+// Request is one call to a model.
+type Request struct {
+	Prompt
+	// Model is empty where the provider picks: an agent CLI, or Ollama's first model.
+	Model  string
+	Effort string
+	Image  *Image
+	// Schema is a JSON Schema for the answer. Providers without structured
+	// output ignore it, so the prompt must describe the shape too.
+	Schema map[string]any
+	// Watcher may be nil.
+	Watcher Watcher `json:"-"`
+}
+
+// Image is a picture attached to a prompt.
+type Image struct {
+	MediaType string
+	Data      []byte
+}
+
+// Watcher hears how a call is going. Its methods must not block.
+type Watcher interface {
+	// Text receives the answer piece by piece.
+	Text(delta string)
+	// Restart says that an attempt failed and another follows; its text is void.
+	Restart(failed Attempt)
+}
+
+// Watch returns the request's watcher, or one that ignores everything.
+func (r Request) Watch() Watcher {
+	if r.Watcher == nil {
+		return nobody{}
+	}
+	return r.Watcher
+}
+
+type nobody struct{}
+
+func (nobody) Text(string)     {}
+func (nobody) Restart(Attempt) {}
+
+// Attempt is a try that failed before the one that ended a call.
+type Attempt struct {
+	Model string `json:"model,omitempty"`
+	Error *Error `json:"error"`
+}
+
+// Reply is a model's answer and how it came about.
+type Reply struct {
+	Text string `json:"text"`
+	// Model is the model that the provider says answered, or else the one asked.
+	Model string `json:"model,omitempty"`
+	// Cut says why the answer stopped early, and what to do about it.
+	Cut     string   `json:"cut,omitempty"`
+	Sources []Source `json:"sources,omitempty"`
+	Usage   Usage    `json:"usage,omitzero"`
+	// WithoutImage is set when the request had an image that the model did not see.
+	WithoutImage bool      `json:"without_image,omitempty"`
+	Fallback     *Fallback `json:"fallback,omitempty"`
+	// Notes are facts about the call that the user should hear.
+	Notes  []string `json:"notes,omitempty"`
+	Cached bool     `json:"cached"`
+}
+
+// Source is a page that an answer cites. ID is its marker in the text, if any.
+type Source struct {
+	ID    string `json:"id,omitempty"`
+	Title string `json:"title,omitempty"`
+	URL   string `json:"url"`
+}
+
+// Usage counts what a call was billed for. Input includes cached tokens and
+// output includes reasoning. An unknown cost is nil, never zero.
+type Usage struct {
+	InputTokens  int      `json:"input_tokens,omitempty"`
+	CachedTokens int      `json:"cached_tokens,omitempty"`
+	OutputTokens int      `json:"output_tokens,omitempty"`
+	USD          *float64 `json:"usd,omitempty"`
+}
+
+// Fallback says that a stand-in answered.
+type Fallback struct {
+	// From is the model or provider that could not answer.
+	From string `json:"from"`
+	// Provider is set when the stand-in is another provider, not just another model.
+	Provider string `json:"provider,omitempty"`
+	Reason   string `json:"reason"`
+}

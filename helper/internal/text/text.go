@@ -1,0 +1,104 @@
+// Package text turns bytes into text, and keeps untrusted text from acting as
+// markup or as terminal commands.
+package text
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/charmbracelet/x/ansi"
+	encoding "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Decode reads a saved file as UTF-8 with LF line ends. A byte-order mark
+// selects UTF-16. Invalid bytes become U+FFFD, and valid is then false.
+func Decode(data []byte) (s string, valid bool) {
+	decoded, _, err := transform.Bytes(encoding.BOMOverride(transform.Nop), data)
+	s = strings.ReplaceAll(string(decoded), "\r\n", "\n")
+	return strings.ToValidUTF8(s, "\uFFFD"), err == nil && utf8.Valid(decoded)
+}
+
+// Fence wraps s in a Markdown code fence that nothing in s can close.
+func Fence(info, s string) string {
+	fence := strings.Repeat("`", max(3, longestBacktickRun(s)+1))
+	return fence + info + "\n" + strings.TrimSuffix(s, "\n") + "\n" + fence
+}
+
+// Code makes s a one-line Markdown code span.
+func Code(s string) string {
+	s = Line(s)
+	ticks := strings.Repeat("`", longestBacktickRun(s)+1)
+	if len(ticks) > 1 {
+		s = " " + s + " "
+	}
+	return ticks + s + ticks
+}
+
+func longestBacktickRun(s string) int {
+	longest, run := 0, 0
+	for i := range len(s) {
+		if s[i] == '`' {
+			run++
+			longest = max(longest, run)
+		} else {
+			run = 0
+		}
+	}
+	return longest
+}
+
+// Printable removes escape sequences, control characters other than newline
+// and tab, and the marks that reorder text on screen.
+func Printable(s string) string {
+	if !strings.ContainsFunc(s, isControl) {
+		return s
+	}
+	// Line by line, so that an unterminated sequence cannot swallow what follows.
+	var out strings.Builder
+	for line := range strings.Lines(s) {
+		body, ended := strings.CutSuffix(line, "\n")
+		for _, r := range ansi.Strip(body) {
+			if !isControl(r) {
+				out.WriteRune(r)
+			}
+		}
+		if ended {
+			out.WriteByte('\n')
+		}
+	}
+	return out.String()
+}
+
+func isControl(r rune) bool {
+	return unicode.IsControl(r) && r != '\n' && r != '\t' ||
+		r >= '\u202A' && r <= '\u202E' || r >= '\u2066' && r <= '\u2069'
+}
+
+// Line is s made printable and folded onto one line.
+func Line(s string) string {
+	return strings.Join(strings.FieldsFunc(Printable(s), func(r rune) bool {
+		return r != ' ' && unicode.IsSpace(r)
+	}), " ")
+}
+
+// Head returns at most limit bytes from the start of s, without splitting a character.
+func Head(s string, limit int) string {
+	if len(s) <= limit {
+		return s
+	}
+	limit = max(limit, 0)
+	for limit > 0 && !utf8.RuneStart(s[limit]) {
+		limit--
+	}
+	return s[:limit]
+}
+
+// Clip is Head with an ellipsis where something was cut.
+func Clip(s string, limit int) string {
+	if len(s) <= limit {
+		return s
+	}
+	return Head(s, limit) + "…"
+}

@@ -2,7 +2,10 @@
 // code, the cause, and one next step.
 package fault
 
-import "fmt"
+import (
+	"errors"
+	"fmt"
+)
 
 // Code names a kind of error. Programs match on it, so codes never change.
 type Code string
@@ -53,4 +56,12 @@ func New(code Code, format string, args ...any) *Error {
 func (e *Error) Hint(format string, args ...any) *Error {
 	e.Help = fmt.Sprintf(format, args...)
 	return e
+}
+
+// From returns the *Error in err, or describes err as an internal one.
+func From(err error) *Error {
+	if f, ok := errors.AsType[*Error](err); ok {
+		return f
+	}
+	return New(Internal, "%v", err).Hint("if that names no cause that you can remove, please report it as a bug")
 }

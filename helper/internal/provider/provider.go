@@ -55,9 +55,24 @@ type Request struct {
 	// Schema is a JSON Schema for the answer. Providers without structured
 	// output ignore it, so the prompt must describe the shape too.
 	Schema map[string]any
+	// Access is what an agent may do with its tools. Providers without tools ignore it.
+	Access Access
+	// Thread names a conversation for an agent to resume, or is "" for a fresh context.
+	Thread string
 	// Watcher may be nil.
 	Watcher Watcher `json:"-"`
 }
+
+// Access is how far an agent's tools reach.
+type Access string
+
+// The levels of access, from least to most.
+const (
+	NoAccess   Access = ""
+	ReadAccess Access = "read"
+	// WriteAccess also writes, inside the workspace only.
+	WriteAccess Access = "write"
+)
 
 // Image is a picture attached to a prompt.
 type Image struct {
@@ -71,6 +86,10 @@ type Watcher interface {
 	Text(delta string)
 	// Restart says that an attempt failed and another follows; its text is void.
 	Restart(failed Attempt)
+	// Queued says that the call waits for its turn, and Active that it has
+	// begun or has shown a sign of life that is not text.
+	Queued()
+	Active()
 }
 
 // Watch returns the request's watcher, or one that ignores everything.
@@ -85,6 +104,8 @@ type nobody struct{}
 
 func (nobody) Text(string)     {}
 func (nobody) Restart(Attempt) {}
+func (nobody) Queued()         {}
+func (nobody) Active()         {}
 
 // Attempt is a try that failed before the one that ended a call.
 type Attempt struct {
@@ -96,11 +117,11 @@ type Attempt struct {
 type Reply struct {
 	Text string `json:"text"`
 	// Model is the model that the provider says answered, or else the one asked.
-	Model string `json:"model,omitempty"`
+	Model string `json:"model"`
 	// Cut says why the answer stopped early, and what to do about it.
 	Cut     string   `json:"cut,omitempty"`
 	Sources []Source `json:"sources,omitempty"`
-	Usage   Usage    `json:"usage,omitzero"`
+	Usage   Usage    `json:"usage"`
 	// WithoutImage is set when the request had an image that the model did not see.
 	WithoutImage bool      `json:"without_image,omitempty"`
 	Fallback     *Fallback `json:"fallback,omitempty"`

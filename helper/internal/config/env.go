@@ -1,0 +1,116 @@
+package config
+
+import (
+	"cmp"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+)
+
+// Env is the environment that a door was started with.
+type Env struct {
+	// List holds "NAME=value" entries, for child processes.
+	List []string
+	vars map[string]string
+}
+
+// NewEnv indexes "NAME=value" entries.
+func NewEnv(list []string) Env {
+	env := Env{List: list, vars: make(map[string]string, len(list))}
+	for _, entry := range list {
+		name, value, _ := strings.Cut(entry, "=")
+		if runtime.GOOS == "windows" {
+			name = strings.ToUpper(name)
+		}
+		env.vars[name] = strings.TrimSpace(value)
+	}
+	return env
+}
+
+// Get returns a variable without surrounding space, or "".
+func (e Env) Get(name string) string { return e.vars[name] }
+
+// First returns the first of the variables that is set, and its name.
+func (e Env) First(names ...string) (value, name string) {
+	for _, name := range names {
+		if value := e.Get(name); value != "" {
+			return value, name
+		}
+	}
+	return "", ""
+}
+
+// Host is the agent whose shell runs the helper.
+type Host string
+
+// The hosts that we know. A terminal is no host.
+const (
+	Terminal Host = ""
+	Claude   Host = "claude"
+	Copilot  Host = "copilot"
+	Codex    Host = "codex"
+	// OtherHost came through the host's door without saying who it is.
+	OtherHost Host = "other"
+)
+
+// Host tells the host by its marker. One host started from another shows both
+// markers; COUNCIL_HOST settles that.
+func (e Env) Host() Host {
+	switch named := Host(strings.ToLower(e.Get("COUNCIL_HOST"))); {
+	case named == Claude || named == Copilot || named == Codex:
+		return named
+	case named != "":
+		return OtherHost
+	case e.Get("COPILOT_CLI") != "":
+		return Copilot
+	case e.Get("CODEX_THREAD_ID") != "":
+		return Codex
+	case e.Get("CLAUDECODE") != "":
+		return Claude
+	default:
+		return Terminal
+	}
+}
+
+// Sandboxed reports Codex's no-network marker. It stays set when the user has
+// allowed the network, so it may explain a failure but never predict one.
+func (e Env) Sandboxed() bool { return e.Get("CODEX_SANDBOX_NETWORK_DISABLED") != "" }
+
+// Dirs are the user's own directories, where a cloned repository can plant nothing.
+type Dirs struct {
+	Home, Config, Cache, State string
+}
+
+// Dirs follows the XDG variables on every system. Without a home, what is not set is "".
+func (e Env) Dirs() Dirs {
+	home := cmp.Or(e.Get("HOME"), e.Get("USERPROFILE"))
+	dir := func(xdg, windows, underHome string) string {
+		for _, base := range []string{e.Get(xdg), e.Get(windows), filepath.Join(home, underHome)} {
+			if filepath.IsAbs(base) {
+				return filepath.Join(base, "council")
+			}
+		}
+		return ""
+	}
+	return Dirs{
+		Home:   home,
+		Config: dir("XDG_CONFIG_HOME", "APPDATA", ".config"),
+		Cache:  dir("XDG_CACHE_HOME", "LOCALAPPDATA", ".cache"),
+		State:  dir("XDG_STATE_HOME", "LOCALAPPDATA", ".local/state"),
+	}
+}
+
+// LookPath finds a program on this environment's PATH, or returns "". A relative
+// entry is skipped, since it would let a repository supply the program.
+func (e Env) LookPath(name string) string {
+	for _, dir := range filepath.SplitList(e.Get("PATH")) {
+		if !filepath.IsAbs(dir) {
+			continue
+		}
+		if path, err := exec.LookPath(filepath.Join(dir, name)); err == nil {
+			return path
+		}
+	}
+	return ""
+}

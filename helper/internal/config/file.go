@@ -1,0 +1,198 @@
+package config
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"gopkg.in/yaml.v3"
+
+	"claude-council/helper/internal/fault"
+	"claude-council/helper/internal/flags"
+	"claude-council/helper/internal/text"
+)
+
+// File is a parsed settings file.
+type File struct {
+	// Settings are defaults for flags, under the flags' names. Package request checks them.
+	Settings []Setting
+	Roles    map[string]Role
+	// Endpoints holds, by provider, the fields that its variables could also set.
+	Endpoints map[string]map[string]Setting
+	// AllowCommands and AllowNoRedact let a host use `cmd:` attachments and --no-redact.
+	AllowCommands, AllowNoRedact bool
+}
+
+// Role is a point of view that a seat is asked to take.
+type Role struct {
+	Name   string `yaml:"name"`
+	Prompt string `yaml:"prompt"`
+}
+
+// endpointFields are the lower-case forms of a provider's variables.
+var endpointFields = []string{
+	"base-url", "api-key", "api-key-env", "model", "kind", "display-name",
+	"max-tokens", "temperature", "vendor", "reasoning-effort", "api-version", "recency",
+}
+
+var identifier = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,63}$`) })
+
+// IsIdentifier reports whether s may name a provider or a role. Such names reach file names and variables.
+func IsIdentifier(s string) bool { return identifier().MatchString(s) }
+
+// entry is one key of a YAML mapping.
+type entry struct {
+	path  string
+	key   string
+	line  int
+	value *yaml.Node
+}
+
+func (e entry) origin() string { return fmt.Sprintf("%s:%d: %s", e.path, e.line, e.key) }
+
+func (e entry) defect(format string, args ...any) *fault.Error {
+	return fault.New(fault.BadConfig, "%s %s", e.origin(), fmt.Sprintf(format, args...))
+}
+
+// children lists a mapping's entries, with keys in lower case.
+func (e entry) children() ([]entry, error) {
+	if e.value.Tag == "!!null" {
+		return nil, nil
+	}
+	if e.value.Kind != yaml.MappingNode {
+		return nil, e.defect("must be a mapping").Hint("write one `name: value` on each line, with a space after the colon")
+	}
+	var children []entry
+	for pair := range slices.Chunk(e.value.Content, 2) {
+		child := entry{e.path, strings.ToLower(strings.TrimSpace(pair[0].Value)), pair[0].Line, pair[1]}
+		if child.value.Alias != nil {
+			child.value = child.value.Alias
+		}
+		if slices.ContainsFunc(children, func(other entry) bool { return other.field() == child.field() }) {
+			return nil, child.defect("is set twice").Hint("keep one of the two")
+		}
+		children = append(children, child)
+	}
+	return children, nil
+}
+
+// field reads "base_url" and "base url" as "base-url".
+func (e entry) field() string { return strings.NewReplacer("_", "-", " ", "-").Replace(e.key) }
+
+// setting reads a scalar, or a list of them as one comma-separated text.
+func (e entry) setting() (Setting, error) {
+	nodes := []*yaml.Node{e.value}
+	if e.value.Kind == yaml.SequenceNode {
+		nodes = e.value.Content
+	}
+	var items []string
+	for _, node := range nodes {
+		if node.Kind != yaml.ScalarNode {
+			return Setting{}, e.defect("must be a value or a list of values").Hint("write `%s: value`", e.key)
+		}
+		if node.Tag != "!!null" {
+			items = append(items, strings.TrimSpace(node.Value))
+		}
+	}
+	return Setting{Name: e.field(), Text: strings.Join(items, ","), Origin: e.origin()}, nil
+}
+
+func parseFile(path string, data []byte, usersOwn bool) (File, error) {
+	content, valid := text.Decode(data)
+	if !valid {
+		return File{}, fault.New(fault.BadConfig, "%s is not valid UTF-8", path).Hint("save it as UTF-8")
+	}
+	var document yaml.Node
+	if err := yaml.Unmarshal([]byte(content), &document); err != nil {
+		return File{}, fault.New(fault.BadConfig, "%s: %s", path, strings.TrimPrefix(err.Error(), "yaml: ")).
+			Hint("correct the YAML; indent with spaces, not tabs")
+	}
+	if len(document.Content) == 0 {
+		return File{}, nil
+	}
+	entries, err := entry{path, "the file", document.Content[0].Line, document.Content[0]}.children()
+	if err != nil {
+		return File{}, err
+	}
+	var file File
+	for _, e := range entries {
+		if !usersOwn && slices.Contains([]string{"endpoints", "allow-commands", "allow-no-redact"}, e.field()) {
+			return File{}, e.defect("is not allowed in a project's file").Hint("move it to council/config.yaml in your configuration directory")
+		}
+		if err := file.add(e); err != nil {
+			return File{}, err
+		}
+	}
+	return file, nil
+}
+
+func (f *File) add(e entry) (err error) {
+	switch e.field() {
+	case "endpoints":
+		f.Endpoints, err = namedGroups(e, endpointFields)
+	case "custom-roles":
+		f.Roles, err = parseRoles(e)
+	case "allow-commands":
+		f.AllowCommands, err = parseSwitch(e)
+	case "allow-no-redact":
+		f.AllowNoRedact, err = parseSwitch(e)
+	default:
+		var s Setting
+		s, err = e.setting()
+		f.Settings = append(f.Settings, s)
+	}
+	return err
+}
+
+func parseSwitch(e entry) (bool, error) {
+	on, ok := flags.Switch(e.value.Value)
+	if !ok {
+		return false, e.defect("must be true or false").Hint("write `%s: true`", e.key)
+	}
+	return on, nil
+}
+
+// namedGroups reads a mapping from identifiers to mappings of the given fields.
+func namedGroups(e entry, fields []string) (map[string]map[string]Setting, error) {
+	named, err := e.children()
+	if err != nil {
+		return nil, err
+	}
+	groups := map[string]map[string]Setting{}
+	for _, group := range named {
+		if !IsIdentifier(group.key) {
+			return nil, group.defect("is not a usable name").Hint("use letters, digits, - and _")
+		}
+		members, err := group.children()
+		if err != nil {
+			return nil, err
+		}
+		groups[group.key] = map[string]Setting{}
+		for _, member := range members {
+			if !slices.Contains(fields, member.field()) {
+				return nil, member.defect("is not a known field").Hint("use one of: %s", strings.Join(fields, ", "))
+			}
+			if groups[group.key][member.field()], err = member.setting(); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return groups, nil
+}
+
+func parseRoles(e entry) (map[string]Role, error) {
+	groups, err := namedGroups(e, []string{"name", "prompt"})
+	if err != nil {
+		return nil, err
+	}
+	roles := map[string]Role{}
+	for id, fields := range groups {
+		if fields["prompt"].Text == "" {
+			return nil, e.defect("gives the role %s no prompt", id).Hint("add `prompt:` with the point of view that it should take")
+		}
+		roles[id] = Role{Name: fields["name"].Text, Prompt: fields["prompt"].Text}
+	}
+	return roles, nil
+}

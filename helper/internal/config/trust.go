@@ -1,0 +1,61 @@
+package config
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"os"
+	"path/filepath"
+
+	"claude-council/helper/internal/atomicfile"
+	"claude-council/helper/internal/fault"
+	"claude-council/helper/internal/text"
+)
+
+// ReadProjectFile reads a settings file in the project, and says whether it may
+// be obeyed: a repository must not be able to choose where it is sent. data is
+// nil if there is no such file.
+func (c *Config) ReadProjectFile(ctx context.Context, path string) (data []byte, trusted bool, err error) {
+	if data, err = readSettingsFile(path); data == nil {
+		return nil, false, err
+	}
+	recorded, _ := os.ReadFile(c.StatePath("trust", path))
+	return data, string(recorded) == fingerprint(data) || c.plainlyOwn(ctx, path), nil
+}
+
+// plainlyOwn holds for a file that no clone or archive of the repository can have brought.
+func (c *Config) plainlyOwn(ctx context.Context, path string) bool {
+	if real, err := filepath.EvalSymlinks(path); c.Repo == nil || err != nil || real != path {
+		return false
+	}
+	tracked, err := c.Repo.Tracks(ctx, path)
+	return err == nil && !tracked && c.Repo.HasCommit(ctx)
+}
+
+// Trust records that the user accepts data as the content of the file at path.
+func (c *Config) Trust(path string, data []byte) error {
+	record := c.StatePath("trust", path)
+	if record == "" {
+		return fault.New(fault.BadConfig, "there is no home directory to keep trust in").Hint("set HOME or XDG_STATE_HOME")
+	}
+	return atomicfile.Write(record, []byte(fingerprint(data)))
+}
+
+// CheckProjectFile reports the first defect in the content of a project's settings file.
+func CheckProjectFile(path string, data []byte) (File, error) { return parseFile(path, data, false) }
+
+// StatePath is where the user's state of one kind about one subject is kept, or "" without a home.
+func (c *Config) StatePath(kind, subject string) string {
+	if c.Dirs.State == "" {
+		return ""
+	}
+	sum := sha256.Sum256([]byte(subject))
+	return filepath.Join(c.Dirs.State, kind, hex.EncodeToString(sum[:16]))
+}
+
+// fingerprint ignores encoding and line ends, which git may change at checkout.
+func fingerprint(data []byte) string {
+	content, _ := text.Decode(data)
+	sum := sha256.Sum256([]byte(content))
+	return hex.EncodeToString(sum[:])
+}

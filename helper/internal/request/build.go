@@ -1,0 +1,131 @@
+package request
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"claude-council/helper/internal/config"
+	"claude-council/helper/internal/fault"
+	"claude-council/helper/internal/flags"
+	"claude-council/helper/internal/text"
+)
+
+// FormatFlag is shared with the commands that show a run without starting one.
+var FormatFlag = flags.Spec{Name: "format", Arg: "FORMAT", Usage: "one of " + strings.Join(Formats, ", ")}
+
+// Flags describes the flags of a protocol, or of all protocols if p is empty.
+// cfg may be nil where the flags are only listed.
+func Flags(ctx context.Context, cfg *config.Config, p Protocol) []flags.Spec {
+	var specs []flags.Spec
+	for _, o := range options {
+		if o.Name == "diff" {
+			o.Takes = func(word string) bool { return cfg.Repo != nil && cfg.Repo.Resolves(ctx, word) }
+		}
+		if p == "" || o.appliesTo(p) {
+			specs = append(specs, o.Spec)
+		}
+	}
+	return specs
+}
+
+// Build fills r from the user's file, the project's, the environment and the
+// flags. Each of these overrides those before it.
+func Build(cfg *config.Config, r Request, given flags.Values) (Request, error) {
+	settings := slices.Concat(cfg.User.Settings, cfg.Project.Settings)
+	for _, o := range options {
+		if value := cfg.Env.Get(o.variable); o.variable != "" && value != "" {
+			settings = append(settings, config.Setting{Name: o.Name, Text: value, Origin: o.variable})
+		}
+	}
+	if err := r.applySettings(settings); err != nil {
+		return r, err
+	}
+	if r.Routed {
+		// A host needs the brief and its next step, whatever the user likes in a terminal.
+		r.Format = ""
+	}
+	return r, r.applyFlags(given)
+}
+
+// CheckSettings reports the first setting that is unknown or has a bad value.
+func CheckSettings(settings []config.Setting) error { return new(Request).applySettings(settings) }
+
+func (r *Request) applySettings(settings []config.Setting) error {
+	for _, s := range settings {
+		o, ok := findOption(s.Name, r.Protocol)
+		if !ok || !o.setting {
+			return unknownSetting(s, ok)
+		}
+		target := r
+		if !o.appliesTo(r.Protocol) {
+			target = new(Request) // checked, but for another protocol
+		}
+		if s.Text == "" {
+			continue
+		}
+		if wanted := o.set(target, s.Text); wanted != nil {
+			return s.Invalid(wanted)
+		}
+	}
+	return nil
+}
+
+func (r *Request) applyFlags(given flags.Values) error {
+	lists := map[string]string{}
+	for _, v := range given {
+		o, ok := findOption(v.Name, r.Protocol)
+		if !ok {
+			continue // the command's own, such as run's --staged
+		}
+		if !o.appliesTo(r.Protocol) {
+			return fault.New(fault.BadArg, "--%s does not apply to %s", o.Name, r.Protocol).Hint("leave it out")
+		}
+		value := v.Text
+		if o.list {
+			lists[o.Name] += "," + value
+			value = lists[o.Name]
+		}
+		if wanted := o.set(r, value); wanted != nil {
+			return fault.New(fault.BadArg, "--%s cannot be %q", o.Name, v.Text).Hint("give %v", wanted)
+		}
+	}
+	return nil
+}
+
+// findOption prefers the option of protocol p where two protocols share a name.
+func findOption(name string, p Protocol) (found option, ok bool) {
+	for _, o := range options {
+		if (o.Name == name || slices.Contains(o.Aliases, name)) && (!ok || o.appliesTo(p)) {
+			found, ok = o, true
+		}
+	}
+	return found, ok
+}
+
+func unknownSetting(s config.Setting, isFlag bool) error {
+	if isFlag {
+		return fault.New(fault.BadConfig, "%s cannot be a standing setting", s.Origin).
+			Hint("remove it, and pass --%s when you need it", s.Name)
+	}
+	names := []string{"endpoints", "custom-roles", "allow-commands", "allow-no-redact"}
+	for _, o := range options {
+		if o.setting {
+			names = append(names, o.Name)
+		}
+	}
+	err := fault.New(fault.BadConfig, "%s is not a known setting", s.Origin)
+	if near, ok := text.Nearest(s.Name, names); ok {
+		return err.Hint("did you mean %s?", near)
+	}
+	return err.Hint("use one of: %s", strings.Join(names, ", "))
+}
+
+// SetQuestion takes a command's words as its question, unless --prompt gave one.
+func (r *Request) SetQuestion(words string) error {
+	if r.Question != "" && words != "" {
+		return fault.New(fault.BadArg, "the question was given twice").Hint("give either --prompt or plain words")
+	}
+	r.Question += words
+	return nil
+}

@@ -1,0 +1,6 @@
+package request
+
+// DecideOptions are the flags that belong to decide.
+type DecideOptions struct{}
+
+var decideOptions []option

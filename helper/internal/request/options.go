@@ -1,0 +1,148 @@
+package request
+
+import (
+	"errors"
+	"slices"
+	"strconv"
+
+	"claude-council/helper/internal/config"
+	"claude-council/helper/internal/flags"
+	"claude-council/helper/internal/provider"
+)
+
+// MaxSeats bounds a roster.
+const MaxSeats = 1000
+
+// Formats are the values of --format.
+var Formats = []string{"brief", "markdown", "json", "toon", "html", "sarif", "github", "rounds"}
+
+var options = slices.Concat(seatOptions, materialOptions, roundOptions, outputOptions,
+	askOptions, brainstormOptions, voteOptions, decideOptions, reviewOptions, panelOptions)
+
+var seatOptions = []option{{
+	Spec:    flags.Spec{Name: "providers", Aliases: []string{"models", "m"}, Arg: "SEATS", Usage: "who answers: provider[:model][@effort], separated by commas"},
+	setting: true, variable: "COUNCIL_PROVIDERS", list: true,
+	set: setList(func(r *Request) *[]string { return &r.Providers }),
+}, {
+	Spec:    flags.Spec{Name: "roles", Arg: "ROLES", Usage: "roles or presets, given to the seats in order"},
+	setting: true, list: true,
+	set: setList(func(r *Request) *[]string { return &r.Roles }),
+}, {
+	Spec:    flags.Spec{Name: "chair", Arg: "SEAT", Usage: "who writes the synthesis: a seat, a provider, host or none"},
+	setting: true,
+	set:     setText(func(r *Request) *string { return &r.Chair }),
+}, {
+	Spec:    flags.Spec{Name: "local", Usage: "seat the host's own subagents instead of providers"},
+	setting: true,
+	set:     setSwitch(func(r *Request) *bool { return &r.Local }),
+}, {
+	Spec: flags.Spec{Name: "access", Arg: "LEVEL", Usage: "what agent CLIs may do in the project: none or read"},
+	set: func(r *Request, value string) error {
+		err := setChoice(func(r *Request) *provider.Access { return &r.Access }, "none", provider.ReadAccess)(r, value)
+		if r.Access == "none" {
+			r.Access = provider.NoAccess
+		}
+		return err
+	},
+}}
+
+var setAutoContext = setSwitch(func(r *Request) *bool { return &r.AutoContext })
+
+var materialOptions = []option{{
+	Spec: flags.Spec{Name: "prompt", Arg: "TEXT", Hidden: true},
+	set:  setText(func(r *Request) *string { return &r.Question }),
+}, {
+	Spec: flags.Spec{Name: "file", Aliases: []string{"f"}, Arg: "PATH", Usage: "attach a file, a directory or the output of 'cmd:COMMAND'; may repeat"},
+	set:  addText(func(r *Request) *[]string { return &r.Files }),
+}, {
+	Spec: flags.Spec{Name: "diff", Arg: "[RANGE]", Usage: "attach a git range, or everything uncommitted"},
+	set: func(r *Request, value string) error {
+		r.Diff, r.Range = true, value
+		return nil
+	},
+}, {
+	Spec: flags.Spec{Name: "stdin", Usage: "attach standard input"},
+	set:  setSwitch(func(r *Request) *bool { return &r.Stdin }),
+}, {
+	Spec: flags.Spec{Name: "image", Arg: "PATH", Usage: "attach one png, jpg, webp or gif of up to 10 MB"},
+	set:  setText(func(r *Request) *string { return &r.Image }),
+}, {
+	Spec:    flags.Spec{Name: "auto-context", Usage: "attach up to 5 files that the question points to (the default in a host)"},
+	setting: true,
+	set:     setAutoContext,
+}, {
+	Spec:    flags.Spec{Name: "no-auto-context", Usage: "attach only what is named"},
+	setting: true,
+	set:     negated(setAutoContext),
+}, {
+	Spec: flags.Spec{Name: "no-redact", Usage: "send secret files and likely secrets as they are"},
+	set:  setSwitch(func(r *Request) *bool { return &r.NoRedact }),
+}, {
+	Spec: flags.Spec{Name: "follow", Arg: "RUN", Usage: "go on from an earlier run, or from last"},
+	set:  setText(func(r *Request) *string { return &r.Follow }),
+}}
+
+var roundOptions = []option{{
+	Spec:    flags.Spec{Name: "verbosity", Arg: "LEVEL", Usage: "length of the answers: brief, standard or detailed"},
+	setting: true, variable: "COUNCIL_VERBOSITY",
+	set: setChoice(func(r *Request) *Verbosity { return &r.Verbosity }, Brief, Standard, Detailed),
+}, {
+	Spec:    flags.Spec{Name: "quorum", Arg: "N", Usage: "need N answers, and stop waiting for the rest"},
+	setting: true,
+	set:     setCount(func(r *Request) *int { return &r.Quorum }, MaxSeats),
+}, {
+	Spec:    flags.Spec{Name: "grace", Arg: "DURATION", Usage: "how long to wait once the quorum is met (10s)"},
+	setting: true,
+	set: func(r *Request, value string) error {
+		grace, err := config.ParseDuration(value)
+		r.Grace = &grace
+		return err
+	},
+}, {
+	Spec:    flags.Spec{Name: "seed", Arg: "N", Usage: "fix the order in which judges see the answers"},
+	setting: true,
+	set: func(r *Request, value string) error {
+		// Larger numbers would not survive a JSON reader that has only doubles.
+		seed, err := strconv.ParseUint(value, 10, 53)
+		if err != nil {
+			return errors.New("a whole number of up to 15 digits")
+		}
+		r.Seed = &seed
+		return nil
+	},
+}, {
+	Spec:    flags.Spec{Name: "no-cache", Usage: "neither read nor write cached answers"},
+	setting: true,
+	set:     setSwitch(func(r *Request) *bool { return &r.NoCache }),
+}}
+
+var outputOptions = []option{{
+	Spec:    flags.Spec{Name: "quiet", Aliases: []string{"q"}, Usage: "show the result without the answers"},
+	setting: true,
+	set:     setSwitch(func(r *Request) *bool { return &r.Quiet }),
+}, {
+	Spec: flags.Spec{Name: "output", Aliases: []string{"o"}, Arg: "PATH", Usage: "also write the whole report to this file"},
+	set:  setText(func(r *Request) *string { return &r.Output }),
+}, {
+	Spec:    FormatFlag,
+	setting: true,
+	set:     setChoice(func(r *Request) *string { return &r.Format }, Formats...),
+}, {
+	Spec: flags.Spec{Name: "dry-run", Usage: "show what would be sent and to whom, and call nobody"},
+	set:  setSwitch(func(r *Request) *bool { return &r.DryRun }),
+}, {
+	// No pane is ever opened, so scripts that turn it off already get what they ask for.
+	Spec:    flags.Spec{Name: "no-pane", Hidden: true},
+	setting: true,
+	set:     func(*Request, string) error { return nil },
+}}
+
+var askOptions = []option{{
+	Spec: flags.Spec{Name: "debate", Usage: "add a round in which the seats answer each other"},
+	only: []Protocol{Ask}, setting: true,
+	set: setSwitch(func(r *Request) *bool { return &r.Debate }),
+}, {
+	Spec: flags.Spec{Name: "members", Arg: "N", Usage: "how many subagents a local council has (4, at most 8)"},
+	only: []Protocol{Ask}, setting: true,
+	set: setCount(func(r *Request) *int { return &r.Members }, 8),
+}}

@@ -1,0 +1,115 @@
+// Package request turns the user's words and settings into a typed request.
+package request
+
+import (
+	"strings"
+	"time"
+
+	"claude-council/helper/internal/provider"
+)
+
+// MaxQuestionBytes bounds a question. Longer text belongs in an attachment.
+const MaxQuestionBytes = 1 << 20
+
+// Protocol names a kind of council.
+type Protocol string
+
+// The protocols. Ask is that of words that name no other.
+const (
+	Ask        Protocol = "ask"
+	Vote       Protocol = "vote"
+	Brainstorm Protocol = "brainstorm"
+	Challenge  Protocol = "challenge"
+	Debate     Protocol = "debate"
+	Decide     Protocol = "decide"
+	Review     Protocol = "review"
+	Plan       Protocol = "plan"
+	Panel      Protocol = "panel"
+)
+
+// Verbosity is how long answers should be.
+type Verbosity string
+
+// The lengths that --verbosity takes.
+const (
+	Brief    Verbosity = "brief"
+	Standard Verbosity = "standard"
+	Detailed Verbosity = "detailed"
+)
+
+// The values of Request.Chair that name no seat.
+const (
+	ChairNone = "none"
+	ChairHost = "host"
+)
+
+// Request is what a council is asked to do. Each field has the flag of the same
+// name, and its zero value is the default. A run keeps its request.
+type Request struct {
+	Protocol Protocol `json:"-"`
+	Question string   `json:"-"`
+
+	// Providers are seats, as provider[:model][@effort].
+	Providers []string        `json:"providers,omitempty"`
+	Roles     []string        `json:"roles,omitempty"`
+	Chair     string          `json:"chair,omitempty"`
+	Local     bool            `json:"local,omitempty"`
+	Members   int             `json:"members,omitempty"`
+	Access    provider.Access `json:"access,omitempty"`
+
+	Files []string `json:"files,omitempty"`
+	// Diff attaches changes: those of Range, or else everything uncommitted.
+	Diff  bool   `json:"diff,omitempty"`
+	Range string `json:"range,omitempty"`
+	Stdin bool   `json:"stdin,omitempty"`
+	// Input is the text that Stdin attaches.
+	Input       []byte `json:"-"`
+	Image       string `json:"image,omitempty"`
+	AutoContext bool   `json:"auto_context,omitempty"`
+	NoRedact    bool   `json:"no_redact,omitempty"`
+	Follow      string `json:"follow,omitempty"`
+
+	Verbosity Verbosity `json:"verbosity,omitempty"`
+	Debate    bool      `json:"debate,omitempty"`
+	Quorum    int       `json:"quorum,omitempty"`
+	// Grace is nil for the default of ten seconds.
+	Grace   *time.Duration `json:"grace_ns,omitempty"`
+	Seed    *uint64        `json:"-"`
+	NoCache bool           `json:"no_cache,omitempty"`
+
+	Quiet  bool   `json:"quiet,omitempty"`
+	Output string `json:"output,omitempty"`
+	Format string `json:"-"`
+	DryRun bool   `json:"-"`
+
+	BrainstormOptions
+	VoteOptions
+	DecideOptions
+	ReviewOptions
+	PanelOptions
+
+	// Routed is set when the words came through the host's door.
+	Routed bool `json:"routed,omitempty"`
+	// HostReconciles is set when the host, and no chair, is to draw the answers together.
+	HostReconciles bool `json:"host_reconciles,omitempty"`
+	// Echo lists the flags found in those words, so that a misreading shows.
+	Echo []string `json:"echo,omitempty"`
+	// Staged is the directory that the words were read from, if any.
+	Staged string `json:"-"`
+}
+
+// GracePeriod is how long a round stays open once it has its quorum.
+func (r Request) GracePeriod() time.Duration {
+	if r.Grace == nil {
+		return 10 * time.Second
+	}
+	return *r.Grace
+}
+
+// HasChair reports whether the run is to have a chair.
+func (r Request) HasChair() bool { return !strings.EqualFold(r.Chair, ChairNone) }
+
+// HasAttachment reports whether the user chose any material.
+func (r Request) HasAttachment() bool {
+	return len(r.Files) > 0 || r.Diff || r.Stdin
+}

@@ -1,0 +1,6 @@
+package request
+
+// ReviewOptions are the flags that belong to review.
+type ReviewOptions struct{}
+
+var reviewOptions []option

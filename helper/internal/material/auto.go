@@ -1,0 +1,97 @@
+package material
+
+import (
+	"context"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"claude-council/helper/internal/config"
+	"claude-council/helper/internal/text"
+)
+
+// The limits of auto-context. A token is about four bytes.
+const (
+	mostMentioned   = 5
+	mentionedBytes  = 4 * 10000
+	mostCandidates  = 12
+	mentionDeadline = 3 * time.Second
+)
+
+var (
+	pathLike = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`[\pL\pN_./\\-]*[\pL\pN_]\.[A-Za-z]\w{0,7}\b|\b(?:Makefile|Dockerfile)\b`)
+	})
+	// symbolLike is a word that is plainly code: camelCase, snake_case, called, or in backticks.
+	symbolLike = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile("\\b([A-Za-z][a-z0-9]+(?:[A-Z][a-z0-9]+)+|[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)+)\\b|\\b([A-Za-z_]\\w{3,})\\(\\)|`([A-Za-z_]\\w{3,})`")
+	})
+)
+
+// addMentioned attaches the files that a question clearly points to. A doubtful
+// match attaches nothing: code leaves the machine that the user did not name.
+func (g *gatherer) addMentioned(ctx context.Context, question string) {
+	names := pathLike().FindAllString(question, mostCandidates)
+	var symbols []string
+	for _, match := range symbolLike().FindAllStringSubmatch(pathLike().ReplaceAllString(question, " "), mostCandidates) {
+		symbols = append(symbols, strings.Join(match[1:], ""))
+	}
+	if len(names)+len(symbols) == 0 {
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, mentionDeadline)
+	defer cancel()
+	project, err := g.list(ctx, g.Root)
+	if err != nil {
+		return
+	}
+	files := slices.DeleteFunc(project.files, func(rel string) bool { return isInternal(rel) || vendoredPart(rel) != "" })
+
+	g.left = min(g.left, mentionedBytes)
+	room := len(g.Items) + mostMentioned
+	attach := func(matches []string, reason string) {
+		if len(matches) != 1 || len(g.Items) == room || !slices.Contains(files, matches[0]) {
+			return
+		}
+		file := filepath.Join(g.Root, matches[0])
+		if info, err := os.Stat(file); err == nil && g.obstacle(g.Root, file) == "" {
+			p := piece{kind: KindFile, path: matches[0], reason: reason}
+			if info.Size() <= int64(g.left) {
+				g.addFile(p, file)
+			} else if g.first(p) {
+				g.warn("%s is too large for auto-context. Attach it with --file.", text.Code(p.path))
+			}
+		}
+	}
+	for _, name := range names {
+		attach(g.filesCalled(name, files), "named in the question")
+	}
+	for _, symbol := range symbols {
+		if g.Repo != nil {
+			attach(g.Repo.Grep(ctx, definitionOf(symbol)), "defines "+symbol)
+		}
+	}
+}
+
+// filesCalled prefers the file at that very path to those whose path only ends so.
+func (g *gatherer) filesCalled(name string, files []string) []string {
+	name = path.Clean(strings.ReplaceAll(name, `\`, "/"))
+	fromHere, _ := config.Within(g.Root, g.Resolve(name))
+	for _, exact := range []string{filepath.ToSlash(fromHere), name} {
+		if slices.Contains(files, exact) {
+			return []string{exact}
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(files), func(rel string) bool { return !strings.HasSuffix(rel, "/"+name) })
+}
+
+// definitionOf matches the line that declares a symbol, in most languages.
+func definitionOf(symbol string) string {
+	const keywords = "func|function|def|fn|class|type|struct|interface|enum|trait|const|TABLE|table"
+	return `(^|[[:space:]])(` + keywords + `)[[:space:]]+(\([^)]*\)[[:space:]]*)?` + symbol + `([^[:alnum:]_]|$)`
+}

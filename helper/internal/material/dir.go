@@ -1,0 +1,144 @@
+package material
+
+import (
+	"context"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/git-pkgs/gitignore"
+
+	"claude-council/helper/internal/config"
+	"claude-council/helper/internal/git"
+)
+
+var (
+	vendoredFolders = []string{"vendor", "node_modules", "third_party", "bower_components", "site-packages", ".venv", "venv", "__pycache__"}
+	generatedFiles  = []string{"package-lock.json", "pnpm-lock.yaml", "go.sum", "*.lock", "*.min.js", "*.min.css", "*.js.map"}
+)
+
+// isInternal holds for git's own files and the council's, which are never material.
+func isInternal(rel string) bool { return inFolder(rel, ".git", ".council") }
+
+// vendoredPart returns the vendored directory that rel is in, or rel if it is generated, or "".
+func vendoredPart(rel string) string {
+	parts := strings.Split(rel, "/")
+	if i := slices.IndexFunc(parts[:len(parts)-1], func(part string) bool { return slices.Contains(vendoredFolders, part) }); i >= 0 {
+		return path.Join(parts[:i+1]...) + "/"
+	}
+	for _, pattern := range generatedFiles {
+		if generated, _ := path.Match(pattern, path.Base(rel)); generated {
+			return rel
+		}
+	}
+	return ""
+}
+
+// listing is a directory's content, as paths under it with slashes. A directory's path ends in one.
+type listing struct{ files, ignored []string }
+
+func (g *gatherer) addDir(ctx context.Context, dir string) error {
+	found, err := g.list(ctx, dir)
+	if err != nil {
+		return err
+	}
+	at := func(rel string) piece {
+		p := piece{kind: KindFile, path: g.display(filepath.Join(dir, rel))}
+		if strings.HasSuffix(rel, "/") {
+			p.path += "/"
+		}
+		return p
+	}
+	leaveOut := func(rel string, cause Cause) {
+		if p := at(rel); g.first(p) {
+			g.omit(p, cause, "")
+		}
+	}
+	for _, rel := range found.files {
+		file := filepath.Join(dir, rel)
+		switch cause := g.obstacle(dir, file); {
+		case isInternal(rel):
+		case vendoredPart(rel) != "":
+			leaveOut(vendoredPart(rel), Vendored)
+		case cause != "":
+			leaveOut(rel, cause)
+		default:
+			g.addFile(at(rel), file)
+		}
+	}
+	for _, rel := range found.ignored {
+		if !isInternal(rel) {
+			leaveOut(rel, Ignored)
+		}
+	}
+	return nil
+}
+
+// obstacle says why a file that the user did not name, found under dir, must not be opened.
+func (g *gatherer) obstacle(dir, file string) Cause {
+	resolved, err := filepath.EvalSymlinks(file)
+	if err != nil {
+		return Unreadable
+	}
+	rel, inProject := config.Within(g.Root, resolved)
+	if _, inDir := config.Within(dir, resolved); !inProject && !inDir || inProject && resolved != file && isInternal(rel) {
+		return Outside
+	}
+	if info, err := os.Stat(resolved); err != nil || !info.Mode().IsRegular() {
+		return Unreadable
+	}
+	return ""
+}
+
+// list asks git inside a repository, and reads the .gitignore files itself elsewhere.
+func (g *gatherer) list(ctx context.Context, dir string) (found listing, err error) {
+	repo, ok := git.Find(dir, g.Env.List)
+	if !ok {
+		return walk(ctx, dir)
+	}
+	rel, _ := config.Within(repo.Root, dir)
+	rel = filepath.ToSlash(rel)
+	if found.files, err = repo.Files(ctx, rel); err != nil {
+		return found, err
+	}
+	if len(found.files) == 0 {
+		// The user named a directory that git ignores whole, and so means it.
+		return walk(ctx, dir)
+	}
+	found.ignored, err = repo.Ignored(ctx, rel)
+	for _, paths := range [][]string{found.files, found.ignored} {
+		for i := range paths {
+			paths[i] = strings.TrimPrefix(paths[i], rel+"/")
+		}
+	}
+	return found, err
+}
+
+func walk(ctx context.Context, dir string) (found listing, err error) {
+	ignore := gitignore.New("")
+	err = fs.WalkDir(os.DirFS(dir), ".", func(rel string, entry fs.DirEntry, err error) error {
+		switch {
+		case ctx.Err() != nil:
+			return context.Cause(ctx)
+		case err != nil:
+			found.files = append(found.files, rel+"/")
+		case !entry.IsDir() && ignore.Match(rel):
+			found.ignored = append(found.ignored, rel)
+		case !entry.IsDir():
+			found.files = append(found.files, rel)
+		case rel != "." && ignore.Match(rel+"/"):
+			found.ignored = append(found.ignored, rel+"/")
+			return fs.SkipDir
+		case isInternal(rel) || vendoredPart(rel+"/") != "":
+			found.files = append(found.files, rel+"/")
+			return fs.SkipDir
+		default:
+			ignore.AddFromFile(filepath.Join(dir, rel, ".gitignore"), strings.TrimSuffix(strings.TrimPrefix(rel+"/", "./"), "/"))
+		}
+		return nil
+	})
+	return found, err
+}

@@ -1,0 +1,108 @@
+package material
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"claude-council/helper/internal/config"
+	"claude-council/helper/internal/fault"
+	"claude-council/helper/internal/redact"
+)
+
+// target is a checked --file argument: a command, a directory or a file.
+type target struct {
+	command string
+	path    string
+	isDir   bool
+}
+
+func (g *gatherer) locate(names []string) ([]target, error) {
+	targets := make([]target, len(names))
+	for i, name := range names {
+		var err error
+		if command, ok := strings.CutPrefix(name, "cmd:"); ok && strings.TrimSpace(command) != "" {
+			targets[i], err = target{command: strings.TrimSpace(command)}, g.NoCommands
+		} else {
+			targets[i], err = g.locateFile(name)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return targets, nil
+}
+
+func (g *gatherer) locateFile(name string) (target, error) {
+	path := g.Resolve(name)
+	info, err := os.Stat(path)
+	if err != nil {
+		return target{}, fault.New(fault.BadArg, "cannot attach %s: %v", name, errors.Unwrap(err)).
+			Hint("check the path, which is taken from %s", g.Dir)
+	}
+	resolved, err := filepath.EvalSymlinks(path)
+	if rel, inside := config.Within(g.Root, resolved); g.Confined && (err != nil || !inside || inFolder(rel, ".git")) {
+		return target{}, fault.New(fault.NotAllowed, "%s is outside the project, and this command reads only inside it", name).
+			Hint("use `council ask --file`, which the host asks the user to approve")
+	}
+	if info.IsDir() {
+		return target{path: resolved, isDir: true}, nil
+	}
+	// A shell's <(command) is a pipe. Anything else that is no file may never end, or never start.
+	if !info.Mode().IsRegular() && (g.Confined || info.Mode()&fs.ModeNamedPipe == 0) {
+		return target{}, fault.New(fault.BadArg, "cannot attach %s: it is not a regular file", name).Hint("pipe it in, with --stdin")
+	}
+	return target{path: path}, nil
+}
+
+// inFolder reports whether a relative path passes through a directory with one of the names.
+func inFolder(path string, names ...string) bool {
+	return slices.ContainsFunc(strings.Split(strings.ToLower(filepath.ToSlash(path)), "/"), func(part string) bool {
+		return slices.Contains(names, part)
+	})
+}
+
+// isSecret goes by every name that a file has, so that a link or a rename hides nothing.
+func (g *gatherer) isSecret(names ...string) bool {
+	return g.Redactor != nil && slices.ContainsFunc(names, redact.IsSecretFile)
+}
+
+func (g *gatherer) addFile(p piece, path string) {
+	if data, ok := g.read(p, path); ok {
+		g.addBytes(p, data)
+	}
+}
+
+// read returns as much of a file as can matter, or records why it is left out.
+func (g *gatherer) read(p piece, path string) (data []byte, ok bool) {
+	if !g.first(p) {
+		return nil, false
+	}
+	if resolved, _ := filepath.EvalSymlinks(path); g.isSecret(p.path, g.display(resolved)) {
+		g.omit(p, Secret, "")
+		return nil, false
+	}
+	// No saved form of a text is more than four times its size, so a file this large need not be opened.
+	if info, err := os.Stat(path); err == nil && !p.named && info.Size() > int64(4*g.left+4) {
+		g.omit(p, Budget, "")
+		return nil, false
+	}
+	data, err := readAtMost(path, g.readLimit()+1)
+	if err != nil {
+		g.omit(p, Unreadable, errors.Unwrap(err).Error())
+	}
+	return data, err == nil
+}
+
+func readAtMost(path string, limit int) ([]byte, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = f.Close() }()
+	return io.ReadAll(io.LimitReader(f, int64(limit)))
+}

@@ -1,0 +1,123 @@
+// Package material gathers the files, diffs and notes that seats are shown:
+// within a budget, without secrets, and with a manifest of what was left out.
+package material
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"claude-council/helper/internal/text"
+)
+
+// Kind is where a piece of material came from.
+type Kind string
+
+// The kinds of material.
+const (
+	KindFile Kind = "file"
+	// KindDiff is the unified diff of one file.
+	KindDiff    Kind = "diff"
+	KindCommand Kind = "command"
+	// KindNote is standard input, or the context that a host wrote.
+	KindNote Kind = "note"
+)
+
+// Material is what seats are shown. A run freezes it at the start.
+type Material struct {
+	Items    []Item   `json:"items"`
+	Manifest Manifest `json:"manifest"`
+	Warnings []string `json:"-"`
+}
+
+// Item is one piece of material, decoded and redacted.
+type Item struct {
+	Kind Kind   `json:"kind"`
+	Path string `json:"path"`
+	Text string `json:"text"`
+	// Cut is set when only its beginning fitted the budget.
+	Cut bool `json:"cut,omitempty"`
+}
+
+// Manifest says what seats saw and what they did not.
+type Manifest struct {
+	// Files has one entry for each item, in the same order.
+	Files   []File     `json:"files"`
+	Omitted []Omission `json:"omitted"`
+	// Range is what was diffed, if anything.
+	Range string `json:"range,omitempty"`
+}
+
+// File describes an item that seats saw.
+type File struct {
+	Path  string `json:"path"`
+	Bytes int    `json:"bytes"`
+	Kind  Kind   `json:"kind"`
+	// Reason says why it is there, if the user did not name it.
+	Reason     string `json:"reason,omitempty"`
+	Redactions int    `json:"redactions,omitempty"`
+}
+
+// Omission describes something that seats did not see, or not whole.
+type Omission struct {
+	Path   string `json:"path"`
+	Reason string `json:"reason"`
+	Cause  Cause  `json:"cause"`
+}
+
+// Cause is why something was left out.
+type Cause string
+
+// The causes of an omission.
+const (
+	Budget     Cause = "budget"
+	Binary     Cause = "binary"
+	Secret     Cause = "secret"
+	Ignored    Cause = "ignored"
+	Vendored   Cause = "vendored"
+	Outside    Cause = "outside"
+	Unreadable Cause = "unreadable"
+)
+
+var reasons = map[Cause]string{
+	Budget:     "over the size budget",
+	Binary:     "binary file",
+	Secret:     "secret file, withheld",
+	Ignored:    "ignored by git",
+	Vendored:   "vendored or generated",
+	Outside:    "link that leads outside",
+	Unreadable: "unreadable",
+}
+
+// mostNamedOmissions bounds the list of omissions in a prompt.
+const mostNamedOmissions = 40
+
+var headings = map[Kind]string{KindFile: "File", KindDiff: "Change to", KindCommand: "Output of", KindNote: "Note:"}
+
+// Render is the material as seats see it, or "" if there is none.
+func (m Material) Render() string {
+	var parts []string
+	for _, item := range m.Items {
+		heading, info := fmt.Sprintf("## %s %s", headings[item.Kind], text.Code(item.Path)), "text"
+		if item.Cut {
+			heading += " (only its beginning)"
+		}
+		if item.Kind == KindDiff {
+			info = "diff"
+		}
+		parts = append(parts, heading, text.Fence(info, item.Text))
+	}
+	// What git ignores is no part of the work, and its names need not leave the machine.
+	omitted := slices.DeleteFunc(slices.Clone(m.Manifest.Omitted), func(o Omission) bool { return o.Cause == Ignored })
+	if len(omitted) > 0 {
+		var lines []string
+		for _, o := range omitted[:min(len(omitted), mostNamedOmissions)] {
+			lines = append(lines, fmt.Sprintf("- %s: %s", text.Code(o.Path), o.Reason))
+		}
+		if more := len(omitted) - len(lines); more > 0 {
+			lines = append(lines, fmt.Sprintf("- and %d more", more))
+		}
+		parts = append(parts, "## Left out", strings.Join(lines, "\n"))
+	}
+	return strings.Join(parts, "\n\n")
+}

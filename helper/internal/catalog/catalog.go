@@ -1,5 +1,5 @@
-// Package catalog holds what the program knows about providers, vendors and
-// models. The facts are in catalog.yaml, each stated once.
+// Package catalog holds what the program knows about providers, vendors, models
+// and roles. The facts are in embedded YAML, each stated once.
 package catalog
 
 import (
@@ -61,12 +61,14 @@ type table struct {
 	Models  []Model  `yaml:"models"`
 }
 
-var load = sync.OnceValue(func() (t table) {
-	if err := yaml.Unmarshal(source, &t); err != nil {
-		panic("catalog.yaml: " + err.Error())
+var load = sync.OnceValue(func() table { return parse[table](source) })
+
+func parse[T any](embedded []byte) (t T) {
+	if err := yaml.Unmarshal(embedded, &t); err != nil {
+		panic("embedded catalog: " + err.Error())
 	}
 	return t
-})
+}
 
 // Date is the day on which the models and prices were last checked.
 func Date() string { return load().Date }

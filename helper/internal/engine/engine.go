@@ -1,0 +1,143 @@
+// Package engine plays rounds. It stores every reply as it arrives, so that a
+// protocol played again from the top asks only for what is still missing.
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"claude-council/helper/internal/fault"
+	"claude-council/helper/internal/provider"
+	"claude-council/helper/internal/record"
+	"claude-council/helper/internal/redact"
+)
+
+// Turn is one prompt for one seat.
+type Turn struct {
+	Seat record.Seat
+	// Step tells apart a seat's several calls in rounds of one name.
+	Step   string
+	Prompt provider.Prompt
+	// Image sends the run's image along, if it has one.
+	Image  bool
+	Schema map[string]any
+	// Access and Thread are those of provider.Request.
+	Access provider.Access
+	Thread string
+	// Chair marks a call that is never a vote.
+	Chair bool
+	// Shown says who is behind the blind labels in the prompt.
+	Shown []record.Label
+}
+
+// Table is all that a protocol can do: have turns answered.
+type Table interface {
+	// Round makes the calls together, and returns one for each turn, in order.
+	// A failed seat is a call like any other. An error means that the run
+	// cannot go on for now, and the protocol must return it as it is.
+	Round(ctx context.Context, name string, turns []Turn) ([]record.Call, error)
+}
+
+// ErrWaiting stops a run that has open tasks for its host.
+var ErrWaiting = errors.New("waiting for the host")
+
+// Pause stops a run with its round still open, for a reason that may pass.
+type Pause struct{ Reason *fault.Error }
+
+func (p *Pause) Error() string { return p.Reason.Message }
+
+// Engine is the Table of a real run. Its owner must hold the run's lock.
+type Engine struct {
+	Run   *record.Run
+	Dir   record.Dir
+	Image *provider.Image
+	// Connect gives the provider behind a seat, by the user's current settings.
+	Connect  func(record.Seat) provider.Provider
+	Redactor *redact.Redactor
+	Now      func() time.Time
+	// Observe hears every event, one at a time. It may be nil.
+	Observe func(record.Event)
+
+	rounds, calls int // played so far
+	emitting      sync.Mutex
+}
+
+// Round implements Table.
+func (e *Engine) Round(ctx context.Context, name string, turns []Turn) ([]record.Call, error) {
+	r := &round{Engine: e, name: name}
+	ids := make([]string, len(turns))
+	for i, turn := range turns {
+		e.calls++
+		r.slots = append(r.slots, slot{Turn: turn, call: newCall(name, e.calls, turn)})
+		ids[i] = r.slots[i].call.ID
+	}
+
+	if e.rounds < len(e.Run.Rounds) {
+		if closed := e.Run.Rounds[e.rounds]; closed.Name != name || !slices.Equal(closed.Calls, ids) {
+			return nil, e.mismatch(name)
+		}
+	} else {
+		if err := r.play(ctx); err != nil {
+			return nil, err
+		}
+		e.Run.Rounds = append(e.Run.Rounds, record.Round{Name: name, Calls: ids})
+		e.keep("the run's record", e.Dir.Save(e.Run))
+	}
+	e.rounds++
+
+	calls := make([]record.Call, len(ids))
+	for i, id := range ids {
+		var ok bool
+		if calls[i], ok = e.Run.Call(id); !ok {
+			return nil, e.mismatch(name)
+		}
+	}
+	return calls, nil
+}
+
+func (e *Engine) mismatch(round string) error {
+	return fault.New(fault.BadRecord, "the record of run %s does not fit its protocol at round %s", e.Run.ID, round).
+		Hint("its answers are kept in the report; start a new run")
+}
+
+func newCall(round string, number int, turn Turn) record.Call {
+	seat := turn.Seat
+	return record.Call{
+		ID:     strings.TrimSuffix(round+"."+seat.ID+"."+turn.Step, "."),
+		Number: number, Round: round, Seat: seat.ID, Step: turn.Step,
+		Provider: seat.Provider, Vendor: seat.VendorOf(seat.Model), Effort: seat.Effort, Role: seat.Role.ID,
+		Chair: turn.Chair, Shown: turn.Shown,
+		Reply: provider.Reply{Model: seat.Model},
+	}
+}
+
+// keep turns a failed write into a warning: bookkeeping must never cost an answer.
+func (e *Engine) keep(what string, err error) {
+	if err != nil {
+		e.Run.Warn(fmt.Sprintf("%s could not be saved: %v", what, rootCause(err)))
+	}
+}
+
+// rootCause drops the name of the temporary file, so that one full disk is one warning.
+func rootCause(err error) error {
+	for errors.Unwrap(err) != nil {
+		err = errors.Unwrap(err)
+	}
+	return err
+}
+
+// Emit logs an event and passes it to the observer.
+func (e *Engine) Emit(event record.Event) {
+	e.emitting.Lock()
+	defer e.emitting.Unlock()
+	event.Time = e.Now().UTC()
+	e.Dir.Log(event)
+	if e.Observe != nil {
+		e.Observe(event)
+	}
+}

@@ -1,0 +1,4 @@
+package record
+
+// Deliberation is the result of a brainstorm or a challenge.
+type Deliberation struct{}

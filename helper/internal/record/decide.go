@@ -1,0 +1,4 @@
+package record
+
+// Decision is the result of decide.
+type Decision struct{}

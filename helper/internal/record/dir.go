@@ -1,0 +1,171 @@
+package record
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"path"
+	"path/filepath"
+
+	"claude-council/helper/internal/atomicfile"
+	"claude-council/helper/internal/fault"
+)
+
+// The files of a run directory that others read or write.
+const (
+	RequestFile = "request.md"
+	ContextFile = "context.md"
+	RolesFile   = "roles.json"
+	ReportFile  = "report.md"
+)
+
+const (
+	runFile    = "run.json"
+	inputFile  = "material.json"
+	eventsFile = "events.jsonl"
+	lockFile   = "lock"
+	cancelFile = "cancel"
+	// doneFile lets pruning tell a finished run without parsing it.
+	doneFile   = "done"
+	callsDir   = "calls"
+	imageDir   = "image"
+	promptsDir = "prompts"
+	tasksDir   = "tasks"
+)
+
+// maxFileBytes bounds any file that is read back from a run directory.
+const maxFileBytes = 1 << 30
+
+// Dir is a run's directory, known to be private. The host can edit it, so what
+// is read from it may name nothing outside it.
+type Dir struct{ Path string }
+
+// ID is the run's id.
+func (d Dir) ID() string { return filepath.Base(d.Path) }
+
+// File is the path of one of the run's files.
+func (d Dir) File(name string) string { return filepath.Join(d.Path, name) }
+
+// Has reports whether the run has a file.
+func (d Dir) Has(name string) bool {
+	_, err := os.Lstat(d.File(name))
+	return err == nil
+}
+
+// Launched reports whether the directory holds a run, and not only staged files.
+func (d Dir) Launched() bool { return d.Has(runFile) }
+
+func (d Dir) open(name string, flag int) (*os.File, error) {
+	root, err := os.OpenRoot(d.Path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = root.Close() }()
+	if info, err := root.Lstat(name); err == nil && !info.Mode().IsRegular() {
+		return nil, fault.New(fault.BadStaging, "%s is not a regular file", d.File(name)).
+			Hint("replace it with a plain file, not a link")
+	}
+	return root.OpenFile(name, flag, 0o600)
+}
+
+// Read returns a regular file of at most limit bytes.
+func (d Dir) Read(name string, limit int) ([]byte, error) {
+	f, err := d.open(name, os.O_RDONLY)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = f.Close() }()
+	data, err := io.ReadAll(io.LimitReader(f, int64(limit)+1))
+	if len(data) > limit {
+		return nil, fault.New(fault.TooLarge, "%s is larger than %d bytes", d.File(name), limit).Hint("shorten it")
+	}
+	return data, err
+}
+
+// Write replaces one of the run's files.
+func (d Dir) Write(name string, data []byte) error {
+	if !filepath.IsLocal(name) {
+		return fmt.Errorf("%q is not a name inside the run directory", name)
+	}
+	return atomicfile.Write(d.File(name), data)
+}
+
+func (d Dir) readJSON(name string, value any) error {
+	data, err := d.Read(name, maxFileBytes)
+	if err != nil {
+		return err
+	}
+	if err := json.Unmarshal(data, value); err != nil {
+		return fault.New(fault.BadRecord, "%s is damaged: %v", d.File(name), err).
+			Hint("the stored answers are in %s", d.File(callsDir))
+	}
+	return nil
+}
+
+func (d Dir) writeJSON(name string, value any) error {
+	var buf bytes.Buffer
+	if err := Encode(&buf, value); err != nil {
+		return err
+	}
+	return d.Write(name, buf.Bytes())
+}
+
+// Encode writes JSON as the project stores and prints it.
+func Encode(w io.Writer, value any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
+}
+
+// Save writes run.json. A finished run also loses its image.
+func (d Dir) Save(run *Run) error {
+	if err := d.writeJSON(runFile, run); err != nil || !run.Status.Final() {
+		return err
+	}
+	if err := os.RemoveAll(d.File(imageDir)); err != nil {
+		return err
+	}
+	return d.Write(doneFile, nil)
+}
+
+// SaveCall puts a call on disk the moment that it ends.
+func (d Dir) SaveCall(call Call) error {
+	return d.writeJSON(filepath.Join(callsDir, call.ID+".json"), call)
+}
+
+// SavePrompt keeps a prompt exactly as it is sent.
+func (d Dir) SavePrompt(id string, data []byte) error {
+	return d.Write(filepath.Join(promptsDir, id+".md"), data)
+}
+
+// SaveInput freezes what the seats are shown.
+func (d Dir) SaveInput(input Input, image []byte) error {
+	if image != nil {
+		if err := d.Write(imageFile(input.ImageType), image); err != nil {
+			return err
+		}
+	}
+	return d.writeJSON(inputFile, input)
+}
+
+// LoadInput reads what SaveInput froze.
+func (d Dir) LoadInput() (input Input, err error) {
+	err = d.readJSON(inputFile, &input)
+	return input, err
+}
+
+// imageFile has the usual extension, by which hosts tell a picture.
+func imageFile(mediaType string) string {
+	return filepath.Join(imageDir, "image."+path.Base(mediaType))
+}
+
+// ImagePath is where an unfinished run keeps its image.
+func (d Dir) ImagePath(mediaType string) string { return d.File(imageFile(mediaType)) }
+
+// LoadImage reads the image of an unfinished run.
+func (d Dir) LoadImage(mediaType string) ([]byte, error) {
+	return d.Read(imageFile(mediaType), maxFileBytes)
+}

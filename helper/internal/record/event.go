@@ -1,0 +1,54 @@
+package record
+
+import (
+	"encoding/json"
+	"os"
+	"time"
+)
+
+// EventType says what happened.
+type EventType string
+
+// The types of event.
+const (
+	// CallStarted: a prompt is on its way.
+	CallStarted EventType = "started"
+	// CallQueued: the call waits for its turn.
+	CallQueued EventType = "queued"
+	// CallActive: a queued call has begun, or a long one shows a sign of life.
+	CallActive EventType = "active"
+	// CallAnswering: the first words have arrived.
+	CallAnswering EventType = "answering"
+	// CallRetrying: an attempt failed, for the reason in Detail, and another follows.
+	CallRetrying EventType = "retrying"
+	// CallEnded: the call is on disk, with Status.
+	CallEnded EventType = "ended"
+	// RunStopped: the helper has stopped working on the run, which has Status.
+	RunStopped EventType = "stopped"
+)
+
+// Event is one line of a run's events.jsonl.
+type Event struct {
+	Time    time.Time `json:"time"`
+	Type    EventType `json:"type"`
+	Call    string    `json:"call,omitempty"`
+	Round   string    `json:"round,omitempty"`
+	Seat    string    `json:"seat,omitempty"`
+	Model   string    `json:"model,omitempty"`
+	Status  string    `json:"status,omitempty"`
+	Cached  bool      `json:"cached,omitempty"`
+	Seconds float64   `json:"seconds,omitempty"`
+	Detail  string    `json:"detail,omitempty"`
+}
+
+// Log appends an event. The log is for watchers, so failing to write it costs nothing else.
+func (d Dir) Log(event Event) {
+	line, err := json.Marshal(event)
+	if err != nil {
+		return
+	}
+	if f, err := d.open(eventsFile, os.O_WRONLY|os.O_CREATE|os.O_APPEND); err == nil {
+		_, _ = f.Write(append(line, '\n'))
+		_ = f.Close()
+	}
+}

@@ -1,0 +1,92 @@
+package record
+
+import (
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"claude-council/helper/internal/config"
+	"claude-council/helper/internal/fault"
+)
+
+// Load reads the run. An unfinished one gains the calls that have landed since it was last saved.
+func (d Dir) Load() (*Run, error) {
+	run := new(Run)
+	err := d.readJSON(runFile, run)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fault.New(fault.SessionNotFound, "no run was started in %s", d.Path).
+			Hint("`council result` lists the runs")
+	}
+	if err != nil {
+		// A newer format need not fit our types, and is not damaged for that.
+		var header struct {
+			Format int `json:"format"`
+		}
+		if d.readJSON(runFile, &header) != nil || header.Format <= Format {
+			return nil, err
+		}
+		run.Format = header.Format
+	}
+	if err := d.check(run); err != nil {
+		return nil, err
+	}
+	// The project may have moved, and a stored path is never to be trusted.
+	run.ID, run.Dir = d.ID(), d.Path
+	run.Request.Protocol, run.Request.Question = run.Protocol, run.Question
+	for i, task := range run.Tasks {
+		run.Tasks[i].Prompt, run.Tasks[i].Reply = d.File(taskPrompt(task.ID, 1)), d.File(taskReply(task.ID))
+	}
+	if !run.Status.Final() {
+		d.loadCalls(run)
+	}
+	return run, nil
+}
+
+func (d Dir) check(run *Run) error {
+	if run.Format > Format {
+		return fault.New(fault.BadRecord, "run %s has format %d, and this version reads up to %d", d.ID(), run.Format, Format).
+			Hint("update the plugin; the run was left untouched")
+	}
+	sound := run.Format > 0
+	for _, seat := range run.Seats {
+		sound = sound && config.IsIdentifier(seat.Provider) && !strings.ContainsAny(seat.ID, `/\`)
+	}
+	if !sound {
+		return fault.New(fault.BadRecord, "%s is not a run's record", d.File(runFile)).
+			Hint("any stored answers are in %s", d.File(callsDir))
+	}
+	return nil
+}
+
+// loadCalls treats a call that cannot be read as one that was never made.
+func (d Dir) loadCalls(run *Run) {
+	entries, _ := os.ReadDir(d.File(callsDir))
+	for _, entry := range entries {
+		id, isCall := strings.CutSuffix(entry.Name(), ".json")
+		if !isCall {
+			continue
+		}
+		var call Call
+		data, err := d.Read(filepath.Join(callsDir, entry.Name()), maxFileBytes)
+		if err == nil && json.Unmarshal(data, &call) == nil && call.ID == id {
+			run.Put(call)
+		}
+	}
+}
+
+// Inspect reads a run that this process is not working on. One that claims to
+// be running while nobody holds its lock has died.
+func (d Dir) Inspect() (*Run, error) {
+	run, err := d.Load()
+	if err != nil || run.Status != Running || d.Busy() {
+		return run, err
+	}
+	// It may have ended well between the two looks.
+	if run, err = d.Load(); err == nil && run.Status == Running {
+		run.SetStatus(Interrupted)
+	}
+	return run, err
+}

@@ -1,0 +1,167 @@
+// Package record defines a run, and keeps it in a private directory.
+package record
+
+import (
+	"slices"
+	"time"
+
+	"claude-council/helper/internal/fault"
+	"claude-council/helper/internal/material"
+	"claude-council/helper/internal/request"
+)
+
+// Format is the version of the stored run. schemas/run.schema.json describes it.
+const Format = 1
+
+// Status is how far a run has come.
+type Status string
+
+// The statuses of a run. The first four are final.
+const (
+	Completed Status = "completed"
+	// Partial is a result despite lost seats.
+	Partial     Status = "partial"
+	Failed      Status = "failed"
+	Cancelled   Status = "cancelled"
+	Interrupted Status = "interrupted"
+	// Waiting runs have open tasks for the host.
+	Waiting Status = "waiting"
+	Running Status = "running"
+)
+
+// Final reports whether the run can no longer change.
+func (s Status) Final() bool {
+	return slices.Contains([]Status{Completed, Partial, Failed, Cancelled}, s)
+}
+
+// Execution is how the seats were run.
+type Execution string
+
+// The ways in which seats run. Only a host can report the last two.
+const (
+	Parallel Execution = "parallel"
+	Batched  Execution = "batched"
+	// OneContext means that a host without subagents wrote every seat's reply itself.
+	OneContext Execution = "simulated"
+)
+
+// Run is one protocol played once.
+type Run struct {
+	Format       int              `json:"format"`
+	ID           string           `json:"id"`
+	Dir          string           `json:"dir"`
+	Protocol     request.Protocol `json:"protocol"`
+	Status       Status           `json:"status"`
+	Independence Independence     `json:"independence"`
+	Execution    Execution        `json:"execution"`
+	// Error says why a run failed or was interrupted.
+	Error     *fault.Error `json:"error,omitempty"`
+	Question  string       `json:"question"`
+	StartedAt time.Time    `json:"started_at"`
+	// Seconds is the time for which the helper worked, without waits for a host.
+	Seconds float64 `json:"seconds"`
+
+	Seats    []Seat            `json:"seats"`
+	Material material.Manifest `json:"material"`
+	Calls    []Call            `json:"calls"`
+	Tasks    []Task            `json:"tasks"`
+	Result   Result            `json:"result"`
+	Warnings []string          `json:"warnings"`
+
+	// The rest, with the seats, is what a replay depends on.
+	Request request.Request `json:"request"`
+	// Chair is nil where the strongest seat that answered is to chair, or nobody.
+	Chair    *Seat   `json:"chair,omitempty"`
+	Seed     uint64  `json:"seed"`
+	Rounds   []Round `json:"rounds"`
+	Revision int     `json:"revision"`
+	Version  string  `json:"version"`
+}
+
+// The names of ask's rounds. Other protocols end with a synthesis too.
+const (
+	AnswerRound    = "answer"
+	RebuttalRound  = "rebuttal"
+	SynthesisRound = "synthesis"
+)
+
+// Round is a round that has closed, with the calls that counted.
+type Round struct {
+	Name  string   `json:"name"`
+	Calls []string `json:"calls"`
+}
+
+// Result is a protocol's outcome. Each protocol fills the fields that are its own.
+type Result struct {
+	Synthesis string `json:"synthesis,omitempty"`
+	// Verdict and MinorityReport are a chair's words on a decision or a review.
+	Verdict        string `json:"verdict,omitempty"`
+	MinorityReport string `json:"minority_report,omitempty"`
+	*Deliberation
+	*Review
+	*Decision
+	*Vote
+	*Debate
+}
+
+// Warn adds a warning once, however often a replay comes past it.
+func (r *Run) Warn(warning string) {
+	if !slices.Contains(r.Warnings, warning) {
+		r.Warnings = append(r.Warnings, warning)
+	}
+}
+
+// Call finds a call by its id.
+func (r *Run) Call(id string) (Call, bool) {
+	i := slices.IndexFunc(r.Calls, func(c Call) bool { return c.ID == id })
+	if i < 0 {
+		return Call{}, false
+	}
+	return r.Calls[i], true
+}
+
+// Put adds a call, or replaces the one with its id, and closes its task.
+func (r *Run) Put(call Call) {
+	r.Tasks = slices.DeleteFunc(r.Tasks, func(t Task) bool { return t.ID == call.ID })
+	if i := slices.IndexFunc(r.Calls, func(c Call) bool { return c.ID == call.ID }); i >= 0 {
+		r.Calls = slices.Delete(r.Calls, i, i+1)
+	}
+	at := slices.IndexFunc(r.Calls, func(c Call) bool { return c.Number > call.Number })
+	if at < 0 {
+		at = len(r.Calls)
+	}
+	r.Calls = slices.Insert(r.Calls, at, call)
+}
+
+// CallsIn lists the calls of the rounds with this name.
+func (r *Run) CallsIn(round string) []Call {
+	return slices.DeleteFunc(slices.Clone(r.Calls), func(c Call) bool { return c.Round != round })
+}
+
+// Seat finds a seat, the chair included, by its id.
+func (r *Run) Seat(id string) (Seat, bool) {
+	if i := slices.IndexFunc(r.Seats, func(s Seat) bool { return s.ID == id }); i >= 0 {
+		return r.Seats[i], true
+	}
+	if r.Chair != nil && r.Chair.ID == id {
+		return *r.Chair, true
+	}
+	return Seat{}, false
+}
+
+// Input is what a run shows its seats besides the question. It is frozen at the start.
+type Input struct {
+	Material material.Material `json:"material"`
+	// History holds the runs that this one follows, oldest first.
+	History []Exchange `json:"history,omitempty"`
+	// ImageType is the media type of the attached image, if there is one.
+	ImageType string `json:"image_type,omitempty"`
+}
+
+// Exchange is what a follow-up knows of an earlier run.
+type Exchange struct {
+	Question string `json:"question"`
+	// Answers holds each seat's own words, by seat.
+	Answers map[string]string `json:"answers"`
+	Result  string            `json:"result,omitempty"`
+}

@@ -1,0 +1,104 @@
+package protocol
+
+import (
+	"context"
+
+	"claude-council/helper/internal/engine"
+	"claude-council/helper/internal/record"
+	"claude-council/helper/internal/request"
+	"claude-council/helper/internal/roster"
+)
+
+var ask = Protocol{
+	Name:    request.Ask,
+	Summary: "put a question to several models at once, and get one report",
+	Examples: []string{
+		`ask "UUID or BIGINT keys?"`,
+		`ask --roles balanced --file schema.sql "What will hurt at 100M rows?"`,
+		`ask --debate --providers openai,gemini@high "Should we split this service?"`,
+		`ask --follow last "And with a single writer?"`,
+	},
+	Revision: 1,
+	Prepare:  prepareAsk,
+	Need:     func(request.Request) roster.Need { return roster.Need{Least: 2, HostSeats: 4, HostRoles: true} },
+	Calls:    askCalls,
+	Play:     playAsk,
+}
+
+func prepareAsk(req *request.Request) error {
+	if req.Routed && req.Chair == "" {
+		// The host has the conversation, so it reconciles the answers itself.
+		// Only a file needs its words to come back to us.
+		req.Chair = request.ChairNone
+		if req.Output != "" {
+			req.Chair = request.ChairHost
+		} else {
+			req.HostReconciles = true
+		}
+	}
+	return requireQuestion(req)
+}
+
+func askCalls(run *record.Run) (least, most int) {
+	calls := len(run.Seats)
+	if calls > 1 && run.Request.Debate {
+		calls *= 2
+	}
+	if calls > 1 && run.Request.HasChair() {
+		calls++
+	}
+	return calls, calls
+}
+
+func playAsk(ctx context.Context, s *Session) error {
+	answers, err := s.everyone(ctx, record.AnswerRound, s.Seats, func(_ int, seat record.Seat) engine.Turn {
+		turn := s.turn("ask-answer", s.speaker(seat))
+		turn.Image = true
+		return turn
+	})
+	if err != nil {
+		return err
+	}
+	if err := s.requireQuorum(len(answers), 1); err != nil {
+		return err
+	}
+	if len(answers) == 1 {
+		if s.Request.Debate {
+			s.Warn("There was no debate, because only one seat answered.")
+		}
+		return nil
+	}
+
+	blinded := s.blind(answers)
+	var rebuttals []record.Call
+	if s.Request.Debate {
+		if rebuttals, err = rebut(ctx, s, blinded); err != nil {
+			return err
+		}
+	}
+	if !s.Request.HasChair() {
+		return nil
+	}
+	turn := s.turn("ask-synthesis", struct {
+		Answers, Rebuttals responses
+		OneVendor          bool
+		Verbosity          request.Verbosity
+	}{blinded, s.relabel(blinded, rebuttals), oneVendor(answers), s.Request.Verbosity})
+	turn.Shown = blinded.labels()
+	synthesis, _, err := s.askChair(ctx, record.SynthesisRound, turn)
+	s.Result.Synthesis = synthesis.Text
+	return err
+}
+
+func rebut(ctx context.Context, s *Session, answers responses) ([]record.Call, error) {
+	return s.everyone(ctx, record.RebuttalRound, s.Seats, func(_ int, seat record.Seat) engine.Turn {
+		own, others := answers.split(seat.ID)
+		turn := s.turn("ask-rebuttal", struct {
+			Own     response
+			Others  responses
+			Speaker speaker
+		}{own, others, speaker{Role: seat.Role, Verbosity: s.Request.Verbosity}})
+		turn.Shown = append(responses{own}, others...).labels()
+		return turn
+	})
+}

@@ -1,0 +1,115 @@
+package protocol
+
+import (
+	"math/rand/v2"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"claude-council/helper/internal/record"
+)
+
+// response is an answer as a judge sees it: under a letter, without its author.
+type response struct {
+	Label string
+	Text  string
+	// Cut is set when the answer stopped early.
+	Cut  bool
+	seat string
+}
+
+// responses are blinded answers, in the order in which they are shown.
+type responses []response
+
+// blind shuffles answers by the run's seed and labels them A, B, and so on.
+func (s *Session) blind(answers []record.Call) responses {
+	shuffled := slices.Clone(answers)
+	// Fisher-Yates by hand: PCG's output is specified, but what rand.Shuffle makes of it is not, and stored runs depend on it.
+	random := rand.NewPCG(s.Seed, uint64(len(answers)))
+	for i := len(shuffled) - 1; i > 0; i-- {
+		j := random.Uint64() % uint64(i+1)
+		shuffled[i], shuffled[j] = shuffled[j], shuffled[i]
+	}
+	blinded := make(responses, len(shuffled))
+	for i, call := range shuffled {
+		blinded[i] = s.unsigned(label(i), call)
+	}
+	return blinded
+}
+
+func (s *Session) unsigned(label string, call record.Call) response {
+	return response{Label: label, Text: anonymise(call.Text, call.Model, s.context), Cut: call.Status == record.Cut, seat: call.Seat}
+}
+
+// relabel blinds later calls under the letters that their seats already have.
+func (s *Session) relabel(first responses, later []record.Call) responses {
+	var blinded responses
+	for _, r := range first {
+		if i := slices.IndexFunc(later, func(c record.Call) bool { return c.Seat == r.seat }); i >= 0 {
+			blinded = append(blinded, s.unsigned(r.Label, later[i]))
+		}
+	}
+	return blinded
+}
+
+// label counts A to Z, then AA, AB.
+func label(i int) string {
+	if i < 26 {
+		return string(rune('A' + i))
+	}
+	return label(i/26-1) + label(i%26)
+}
+
+// rotated is the order for one of several judges. The starts are evenly spaced,
+// so that each sees another answer first.
+func (rs responses) rotated(judge, judges int) responses {
+	start := judge % len(rs)
+	if judges < len(rs) {
+		start = judge * len(rs) / judges
+	}
+	return slices.Concat(rs[start:], rs[:start])
+}
+
+// split separates a seat's own response from the others, which start after it.
+func (rs responses) split(seat string) (own response, others responses) {
+	i := slices.IndexFunc(rs, func(r response) bool { return r.seat == seat })
+	return rs[i], slices.Concat(rs[i+1:], rs[:i])
+}
+
+// labels is the mapping that the record keeps.
+func (rs responses) labels() []record.Label {
+	labels := make([]record.Label, len(rs))
+	for i, r := range rs {
+		labels[i] = record.Label{Label: r.Label, Seat: r.seat}
+	}
+	return labels
+}
+
+const (
+	maker  = `(?:OpenAI|Anthropic|Google(?: DeepMind)?|DeepMind|xAI|Moonshot(?: AI)?|Mistral(?: AI)?|Meta(?: AI)?|Alibaba(?: Cloud)?|DeepSeek|Perplexity(?: AI)?|GitHub)`
+	family = `(?:Claude|ChatGPT|GPT|Codex|Copilot|Gemini|Gemma|Grok|Kimi|DeepSeek|Mistral|Llama|Qwen|Perplexity|Sonar)` +
+		`(?:[- ](?:\d+(?:[.-]\d+)*\w*|Opus|Sonnet|Haiku|Fable|Pro|Flash|Argon|Sol|Astra|Large|Code|K\d[.\d]*))*`
+	kind    = `(?:an? )?(?:AI |large )?(?:language )?(?:model|assistant|AI)`
+	madeBy  = `(?:(?:made|built|created|developed|trained) by|from|by) ` + maker
+	persona = `(?:(?:` + maker + `['’]s )?` + family + `(?:,? (?:` + kind + ` )?` + madeBy + `| \(` + maker + `\))?|` +
+		kind + ` ` + madeBy + `|an? ` + maker + ` (?:model|assistant))`
+)
+
+// selfNaming matches the ways in which models say who they are. A vendor that is
+// merely the subject ("use the OpenAI SDK") must stay, or the answer would change.
+var selfNaming = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?im)(\b(?:I am|I['’]m|my name is|speaking as|I was) )(?:` + persona + `|` + madeBy + `)\b\)?()` +
+		`|((?:^|[.!?:] )[\s*_>#]*(?:as|this is) )` + persona + `([,.:;!]| I\b| here\b)` +
+		`|(^[\s*_]*(?:—|–|--|-- |signed,) ?)` + persona + `([\s*_.]*$)` +
+		`|((?:^|[.!?] )[\s*_#]*)` + persona + `( here\b)`)
+})
+
+// anonymise removes an answer's self-identification, and its author's model id
+// unless the question or the material is about that model.
+func anonymise(answer, model, context string) string {
+	if len(model) >= 5 && strings.ContainsAny(model, "-0123456789") && !strings.Contains(context, model) {
+		answer = strings.ReplaceAll(answer, model, "[a model]")
+	}
+	return selfNaming().ReplaceAllString(answer, "${1}${3}${5}${7}[a model]${2}${4}${6}${8}")
+}

@@ -1,0 +1,80 @@
+// Package protocol holds the kinds of council. Each is a plain function that
+// plays rounds at a table, and knows nothing of HTTP, processes or files.
+//
+// A run is continued by playing its protocol again from the top, so a protocol
+// must be deterministic given the run's request, seats, seed and replies: no
+// clock, no environment and no map order.
+package protocol
+
+import (
+	"context"
+	"slices"
+
+	"claude-council/helper/internal/engine"
+	"claude-council/helper/internal/material"
+	"claude-council/helper/internal/record"
+	"claude-council/helper/internal/request"
+	"claude-council/helper/internal/roster"
+)
+
+// Protocol is one kind of council.
+type Protocol struct {
+	Name    request.Protocol
+	Summary string
+	// Examples are command lines for its help, without the program's name.
+	Examples []string
+	// Revision changes whenever its rounds do, which makes older unfinished runs impossible to replay.
+	Revision int
+	// Prepare checks a request and fills in the protocol's defaults, before anything is read or seated.
+	Prepare func(req *request.Request) error
+	Need    func(req request.Request) roster.Need
+	// Attach changes what is gathered. It may be nil.
+	Attach func(req request.Request, attach *material.Request)
+	// Calls bounds the number of calls in a whole run, for a dry run's estimate.
+	Calls func(run *record.Run) (least, most int)
+	// Play fills s.Result as it goes, so that a run that stops early shows what it has.
+	Play func(ctx context.Context, s *Session) error
+}
+
+// All lists the protocols, in the order in which help shows them.
+func All() []Protocol {
+	return slices.Concat([]Protocol{ask}, brainstormProtocols, voteProtocols, decideProtocols, reviewProtocols, panelProtocols)
+}
+
+// Find looks up a protocol by name.
+func Find(name request.Protocol) (Protocol, bool) {
+	i := slices.IndexFunc(All(), func(p Protocol) bool { return p.Name == name })
+	if i < 0 {
+		return Protocol{}, false
+	}
+	return All()[i], true
+}
+
+// Session is one playing of a protocol.
+type Session struct {
+	engine.Table
+	record.Input
+	Request request.Request
+	Seats   []record.Seat
+	// Chair is the chair that the user chose, if any.
+	Chair *record.Seat
+	Seed  uint64
+	// Warn adds a warning to the run.
+	Warn   func(string)
+	Result record.Result
+
+	// context is the material and the question, which open every prompt.
+	context string
+	// failed seats sit out later rounds.
+	failed map[string]bool
+}
+
+// NewSession seats a run at a table.
+func NewSession(table engine.Table, run *record.Run, input record.Input) *Session {
+	s := &Session{
+		Table: table, Input: input, Request: run.Request, Seats: run.Seats, Chair: run.Chair, Seed: run.Seed,
+		Warn: run.Warn, failed: map[string]bool{},
+	}
+	s.context = s.contextFor(input.Material.Render(), run.Question)
+	return s
+}

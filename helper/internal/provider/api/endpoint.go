@@ -1,0 +1,26 @@
+// Package api reaches models over their vendors' HTTP APIs.
+package api
+
+import "time"
+
+// Endpoint is one server, as the user's settings describe it.
+type Endpoint struct {
+	// Name is the provider's, and Prefix begins its variables: OPENAI for OPENAI_MODEL.
+	Name, Prefix string
+	// Dialect is one of the catalog's, or "compatible" for any other Chat Completions server.
+	Dialect string
+	BaseURL string
+	// Custom is set when BaseURL is not the vendor's own.
+	Custom bool
+	// KeyVar names where the key comes from, for errors.
+	Key, KeyVar string
+	MaxTokens   int
+	// Temperature is sent only when set.
+	Temperature *float64
+	// Silence bounds the time for which the server may send nothing. Zero is no limit.
+	Silence time.Duration
+	// Recency limits Perplexity's search, and APIVersion overrides Anthropic's version header.
+	Recency, APIVersion string
+	// Sandboxed lets a network failure name the host's sandbox.
+	Sandboxed bool
+}

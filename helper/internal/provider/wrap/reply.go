@@ -1,0 +1,95 @@
+package wrap
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"claude-council/helper/internal/catalog"
+	"claude-council/helper/internal/provider"
+	"claude-council/helper/internal/redact"
+)
+
+// Cache answers from the shelf when the same request went to the same place
+// before. identity must hold every setting outside the request that shapes an answer.
+func Cache(inner provider.Provider, shelf *Shelf, identity any) provider.Provider {
+	return provider.Func(func(ctx context.Context, req provider.Request) (provider.Reply, error) {
+		key := []any{identity, req}
+		var kept provider.Reply
+		if shelf.get(key, &kept) && strings.TrimSpace(kept.Text) != "" {
+			kept.Cached, kept.Usage = true, provider.Usage{USD: new(0.0)}
+			return kept, nil
+		}
+		reply, err := inner.Ask(ctx, req)
+		if err == nil && reply.Cut == "" {
+			shelf.put(key, reply)
+		}
+		return reply, err
+	})
+}
+
+// Fallback asks the model standIn when the one requested is unavailable. Once
+// the stand-in has answered, the shelf remembers that for this account.
+func Fallback(inner provider.Provider, standIn string, shelf *Shelf, account any) provider.Provider {
+	return provider.Func(func(ctx context.Context, req provider.Request) (provider.Reply, error) {
+		key := []any{account, req.Model}
+		var reason string
+		remembered := shelf.get(key, &reason) && reason != ""
+		if !remembered {
+			reply, err := inner.Ask(ctx, req)
+			failure, ok := errors.AsType[*provider.Error](err)
+			if !ok || failure.Kind != provider.Model {
+				return reply, err
+			}
+			req.Watch().Restart(provider.Attempt{Model: req.Model, Error: failure})
+			reason = failure.Message
+		}
+		fallback := &provider.Fallback{From: req.Model, Reason: reason}
+		req.Model = standIn
+		reply, err := inner.Ask(ctx, req)
+		if reply.Model == "" {
+			reply.Model = standIn
+		}
+		reply.Fallback = fallback
+		if err == nil && !remembered {
+			shelf.put(key, reason)
+		}
+		return reply, err
+	})
+}
+
+// Price fills in the cost from the catalog where the vendor gave tokens but no figure.
+func Price(inner provider.Provider) provider.Provider {
+	return provider.Func(func(ctx context.Context, req provider.Request) (provider.Reply, error) {
+		reply, err := inner.Ask(ctx, req)
+		// Vendors answer under dated ids, which cost what the id that we asked for does.
+		id := reply.Model
+		if id == "" || strings.HasPrefix(id, req.Model+"-20") {
+			id = req.Model
+		}
+		usage := &reply.Usage
+		if model, _ := catalog.FindModel(id); usage.USD == nil && model.Price != nil && usage.InputTokens+usage.OutputTokens > 0 {
+			usage.USD = new(model.Price.Cost(usage.InputTokens, usage.CachedTokens, usage.OutputTokens))
+		}
+		return reply, err
+	})
+}
+
+// Redact keeps secrets out of all that a provider returns, before it is cached
+// or stored: vendors echo keys in their errors. An answer loses only configured keys.
+func Redact(inner provider.Provider, redactor *redact.Redactor) provider.Provider {
+	return provider.Func(func(ctx context.Context, req provider.Request) (provider.Reply, error) {
+		reply, err := inner.Ask(ctx, req)
+		reply.Text = redactor.Keys(reply.Text)
+		reply.Cut, _ = redactor.Text(reply.Cut)
+		for i, note := range reply.Notes {
+			reply.Notes[i], _ = redactor.Text(note)
+		}
+		if err == nil || errors.Is(err, ctx.Err()) {
+			return reply, err
+		}
+		failure := *provider.AsError(err)
+		failure.Message, _ = redactor.Text(failure.Message)
+		return reply, &failure
+	})
+}

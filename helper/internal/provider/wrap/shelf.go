@@ -1,0 +1,80 @@
+package wrap
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	"claude-council/helper/internal/atomicfile"
+)
+
+// entrySuffix marks the files that a shelf wrote, the only ones that it deletes.
+const entrySuffix = ".council-cache"
+
+// Shelf keeps values on disk for a time. It is a convenience and never fails:
+// what cannot be read is absent, and what cannot be written is forgotten.
+type Shelf struct {
+	dir     string
+	ttl     time.Duration
+	now     func() time.Time
+	prepare sync.Once
+}
+
+// NewShelf keeps values in the directory name under base. With no base or no ttl it keeps nothing.
+func NewShelf(base, name string, ttl time.Duration, now func() time.Time) *Shelf {
+	if base == "" {
+		ttl = 0
+	}
+	return &Shelf{dir: filepath.Join(base, name), ttl: ttl, now: now}
+}
+
+// path hashes the JSON form of key, so that nothing in it reaches the disk.
+func (s *Shelf) path(key any) (string, bool) {
+	if s.ttl == 0 {
+		return "", false
+	}
+	hash := sha256.New()
+	err := json.NewEncoder(hash).Encode(key)
+	return filepath.Join(s.dir, hex.EncodeToString(hash.Sum(nil))+entrySuffix), err == nil
+}
+
+func (s *Shelf) fresh(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && s.now().Sub(info.ModTime()) < s.ttl
+}
+
+func (s *Shelf) get(key, value any) bool {
+	path, ok := s.path(key)
+	if !ok || !s.fresh(path) {
+		return false
+	}
+	data, err := os.ReadFile(path)
+	return err == nil && json.Unmarshal(data, value) == nil
+}
+
+func (s *Shelf) put(key, value any) {
+	path, ok := s.path(key)
+	data, err := json.Marshal(value)
+	if ok && err == nil {
+		s.prepare.Do(s.tidy)
+		_ = atomicfile.Write(path, data)
+	}
+}
+
+// tidy deletes expired entries, and keeps the shelf out of git wherever the user has put it.
+func (s *Shelf) tidy() {
+	entries, _ := os.ReadDir(s.dir)
+	if len(entries) == 0 {
+		_ = atomicfile.Write(filepath.Join(s.dir, ".gitignore"), []byte("*\n"))
+	}
+	for _, entry := range entries {
+		if path := filepath.Join(s.dir, entry.Name()); strings.HasSuffix(path, entrySuffix) && !s.fresh(path) {
+			_ = os.Remove(path)
+		}
+	}
+}

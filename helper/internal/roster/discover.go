@@ -1,0 +1,85 @@
+package roster
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"claude-council/helper/internal/fault"
+	"claude-council/helper/internal/record"
+)
+
+// Candidate is a provider, and whether it sits when no roster is pinned.
+type Candidate struct {
+	Source
+	// LeftOut says why it does not, or is "".
+	LeftOut string
+}
+
+// Candidates weighs every provider for a roster that should have at least least seats.
+func (r *Roster) Candidates(least int) ([]Candidate, error) {
+	var candidates []Candidate
+	seatedFor := map[string]string{}
+	own := -1
+	for _, name := range r.Names() {
+		source, err := r.Source(name)
+		if err != nil {
+			return nil, err
+		}
+		c, vendor := Candidate{Source: source}, source.Seat.VendorOf(source.Seat.Model)
+		switch {
+		case source.Missing != nil:
+			c.LeftOut = source.Missing.Message
+		case !source.Found:
+			c.LeftOut = "not found"
+		case seatedFor[vendor] != "":
+			c.LeftOut = fmt.Sprintf("%s already sits for the vendor %s", seatedFor[vendor], vendor)
+		default:
+			seatedFor[vendor] = name
+			if vendor == r.hostSeat().Vendor {
+				own = len(candidates)
+			}
+		}
+		candidates = append(candidates, c)
+	}
+	// Alone, the host's own vendor adds nothing to its subagents but a second bill.
+	if others := len(seatedFor) - 1; own >= 0 && (others >= least || others == 0) {
+		candidates[own].LeftOut = "the host's own vendor"
+	}
+	return candidates, nil
+}
+
+// discover seats one provider for each vendor found.
+func (r *Roster) discover(need Need) (seating Seating, err error) {
+	candidates, err := r.Candidates(need.Least)
+	if err != nil {
+		return seating, err
+	}
+	for _, c := range candidates {
+		if c.LeftOut == "" {
+			seating.Seats = append(seating.Seats, c.Seat)
+		}
+	}
+	found := len(seating.Seats)
+	if found == 0 {
+		seating.Warnings = []string{"No provider from another vendor is set up, so the host's own subagents sit. `council status` shows how to add one."}
+		return seating, nil
+	}
+	if need.Most > 0 && found > need.Most {
+		// Among providers that nobody ranked, one of unknown strength is no match for a known one.
+		slices.SortStableFunc(seating.Seats, func(a, b record.Seat) int { return cmp.Compare(cmp.Or(a.Tier, 3), cmp.Or(b.Tier, 3)) })
+		seating.Seats = seating.Seats[:need.Most]
+	}
+	if need.Repeat && found < need.Least {
+		for i := range need.Least - found {
+			seating.Seats = append(seating.Seats, ByStrength(seating.Seats[:found])[i%found])
+		}
+		seating.Warnings = []string{fmt.Sprintf("There are %d seats and providers for only %d, so a provider sits more than once.", need.Least, found)}
+	}
+	return seating, nil
+}
+
+func (r *Roster) noProviders() error {
+	return fault.New(fault.NoProviders, "no provider is set up").
+		Hint("set a key such as OPENAI_API_KEY, GEMINI_API_KEY or ANTHROPIC_API_KEY, or install Ollama; `council status` shows every way")
+}

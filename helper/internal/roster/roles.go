@@ -1,0 +1,71 @@
+package roster
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"claude-council/helper/internal/catalog"
+	"claude-council/helper/internal/fault"
+	"claude-council/helper/internal/record"
+	"claude-council/helper/internal/text"
+)
+
+func builtInRoles() []record.Role {
+	var roles []record.Role
+	for _, role := range catalog.Roles() {
+		roles = append(roles, record.Role(role))
+	}
+	return roles
+}
+
+// roles resolves role and preset names. The user's own roles override built-in ones.
+func (r *Roster) roles(names []string) ([]record.Role, error) {
+	if len(names) == 0 {
+		return nil, nil
+	}
+	known := map[string]record.Role{}
+	for _, role := range builtInRoles() {
+		known[role.ID] = role
+	}
+	for id, role := range r.cfg.CustomRoles() {
+		known[id] = record.Role{ID: id, Name: cmp.Or(role.Name, id), Prompt: role.Prompt}
+	}
+	var roles []record.Role
+	for _, name := range names {
+		name = strings.ToLower(name)
+		ids := catalog.Presets()[name]
+		if _, ok := known[name]; ok {
+			ids = []string{name}
+		}
+		if len(ids) == 0 {
+			return nil, unknownRole(name, slices.Sorted(maps.Keys(known)))
+		}
+		for _, id := range ids {
+			roles = append(roles, known[id])
+		}
+	}
+	return roles, nil
+}
+
+func unknownRole(name string, roles []string) error {
+	presets := slices.Sorted(maps.Keys(catalog.Presets()))
+	err := fault.New(fault.BadArg, "unknown role %q", name)
+	if near, ok := text.Nearest(name, slices.Concat(roles, presets)); ok {
+		return err.Hint("did you mean %s?", near)
+	}
+	return err.Hint("the roles are %s, and the presets %s", strings.Join(roles, ", "), strings.Join(presets, ", "))
+}
+
+// assign gives roles to seats in order. Spare roles go round the providers again.
+func assign(seats []record.Seat, roles []record.Role) []record.Seat {
+	providers := len(seats)
+	for i, role := range roles {
+		if i >= providers {
+			seats = append(seats, seats[i%providers])
+		}
+		seats[i].Role = role
+	}
+	return seats
+}

@@ -1,0 +1,163 @@
+package roster
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"claude-council/helper/internal/config"
+	"claude-council/helper/internal/fault"
+	"claude-council/helper/internal/record"
+	"claude-council/helper/internal/request"
+)
+
+// Need is what a protocol wants of its roster. A pinned roster is used whole.
+type Need struct {
+	// Least is the number of seats that the host's own vendor may help to make up.
+	Least int
+	// Most keeps only the strongest seats. Zero seats them all.
+	Most int
+	// Repeat seats a provider again to reach Least.
+	Repeat bool
+	// HostSeats is the size of a council of the host's subagents.
+	HostSeats int
+	// HostRoles gives such a council the built-in roles unless the user names others.
+	HostRoles bool
+	// Roles are the protocol's own, given to the seats unless the user names others.
+	Roles []record.Role
+}
+
+// Seating is who sits in one run.
+type Seating struct {
+	Seats []record.Seat
+	// Chair is nil unless the user chose one.
+	Chair    *record.Seat
+	Warnings []string
+}
+
+// Seat decides who takes part in a request.
+func (r *Roster) Seat(req request.Request, need Need) (seating Seating, err error) {
+	roles, err := r.roles(req.Roles)
+	if err != nil {
+		return seating, err
+	}
+	if len(roles) == 0 {
+		roles = need.Roles
+	}
+	switch {
+	case req.Local:
+	case len(req.Providers) > 0:
+		seating.Seats, err = r.pinned(req.Providers)
+	default:
+		seating, err = r.discover(need)
+	}
+	if err != nil {
+		return seating, err
+	}
+	if len(seating.Seats) == 0 {
+		if r.cfg.Host == config.Terminal && !req.Local {
+			return seating, r.noProviders()
+		}
+		size := cmp.Or(len(roles), req.Members, need.HostSeats)
+		if len(roles) == 0 && need.HostRoles {
+			roles = builtInRoles()[:size]
+		}
+		seating.Seats = r.hostSeats(size)
+	}
+	seating.Seats = number(assign(seating.Seats, roles))
+	if len(seating.Seats) > request.MaxSeats {
+		return seating, fault.New(fault.TooLarge, "%d seats are more than the %d that a run can have", len(seating.Seats), request.MaxSeats).
+			Hint("name fewer providers or roles")
+	}
+	seating.Chair, err = r.chair(req.Chair, seating.Seats)
+	return seating, err
+}
+
+func (r *Roster) pinned(specs []string) ([]record.Seat, error) {
+	seats := make([]record.Seat, len(specs))
+	for i, spec := range specs {
+		var err error
+		if seats[i], err = r.parseSeat(spec); err != nil {
+			return nil, err
+		}
+	}
+	return seats, nil
+}
+
+var efforts = []string{"none", "minimal", "low", "medium", "high", "xhigh", "max"}
+
+// parseSeat reads provider[:model][@effort]. A model's id may itself hold ":" and "@".
+func (r *Roster) parseSeat(spec string) (record.Seat, error) {
+	rest, effort := spec, ""
+	if at := strings.LastIndexByte(spec, '@'); at >= 0 && !strings.ContainsAny(spec[at:], "0123456789/") {
+		if rest, effort = spec[:at], strings.ToLower(spec[at+1:]); !slices.Contains(efforts, effort) {
+			return record.Seat{}, fault.New(fault.BadArg, "%q is not an effort, in the seat %s", effort, spec).
+				Hint("use one of %s", strings.Join(efforts, ", "))
+		}
+	}
+	name, model, _ := strings.Cut(rest, ":")
+	if strings.HasPrefix(model, "-") {
+		return record.Seat{}, fault.New(fault.BadArg, "%q is not a model's id", model).Hint("write the seat as provider:model")
+	}
+	seat := r.hostSeat()
+	if name = strings.ToLower(name); name != record.HostProvider {
+		source, err := r.Source(name)
+		if err != nil {
+			return record.Seat{}, err
+		}
+		seat = source.Seat
+	}
+	seat.Effort = cmp.Or(effort, seat.Effort)
+	if model != "" {
+		seat.Model, seat.DefaultModel = model, false
+		seat = describe(seat)
+	}
+	return seat, nil
+}
+
+// number gives repeated providers the ids aa, aa-2, aa-3.
+func number(seats []record.Seat) []record.Seat {
+	taken := map[string]bool{}
+	for i, seat := range seats {
+		id := seat.Provider
+		for n := 2; taken[id]; n++ {
+			id = fmt.Sprintf("%s-%d", seat.Provider, n)
+		}
+		seats[i].ID, taken[id] = id, true
+	}
+	return seats
+}
+
+// chair resolves --chair to a seat of the roster, the caller, or a provider from outside the roster.
+func (r *Roster) chair(spec string, seats []record.Seat) (*record.Seat, error) {
+	seated := func(id string) int {
+		return slices.IndexFunc(seats, func(s record.Seat) bool { return s.ID == id })
+	}
+	switch name := strings.ToLower(spec); {
+	case name == "" || name == request.ChairNone:
+		return nil, nil
+	case name == request.ChairHost:
+		return new(r.Caller()), nil
+	case seated(name) >= 0:
+		return new(seats[seated(name)]), nil
+	}
+	chair, err := r.parseSeat(spec)
+	if seated(chair.ID) >= 0 {
+		chair.ID += "-chair"
+	}
+	return &chair, err
+}
+
+// ByStrength orders seats from the strongest. A seat of unknown strength keeps its place.
+func ByStrength(seats []record.Seat) []record.Seat {
+	ranked := slices.DeleteFunc(slices.Clone(seats), func(s record.Seat) bool { return s.Tier == 0 })
+	slices.SortStableFunc(ranked, func(a, b record.Seat) int { return cmp.Compare(a.Tier, b.Tier) })
+	ordered := slices.Clone(seats)
+	for i := range ordered {
+		if ordered[i].Tier != 0 {
+			ordered[i], ranked = ranked[0], ranked[1:]
+		}
+	}
+	return ordered
+}

@@ -1,0 +1,103 @@
+// Package roster decides who sits: which providers the user has, which of them
+// take part in which role, and how each seat is reached.
+package roster
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"claude-council/helper/internal/catalog"
+	"claude-council/helper/internal/config"
+	"claude-council/helper/internal/fault"
+	"claude-council/helper/internal/provider"
+	"claude-council/helper/internal/provider/wrap"
+	"claude-council/helper/internal/record"
+	"claude-council/helper/internal/text"
+)
+
+// Source is a provider as the user's current settings define it.
+type Source struct {
+	// Seat is how it sits unless a model or an effort is named.
+	Seat record.Seat
+	// Address says where prompts go.
+	Address string
+	// Found is set when the user has set it up, so that it sits without being named.
+	Found bool
+	// Missing says what must be set up before it can be asked. Client is nil until then.
+	Missing *provider.Error
+	// Client makes single attempts.
+	Client provider.Provider
+	// equip adds to Client what a seat of this kind needs.
+	equip func(client provider.Provider, seat record.Seat, with Equipment) provider.Provider
+}
+
+// Roster answers questions about the providers of one configuration.
+type Roster struct {
+	cfg *config.Config
+	// supplied providers are a Go program's own.
+	supplied map[string]provider.Provider
+}
+
+// New returns the roster for a configuration. Providers that are supplied come before all others.
+func New(cfg *config.Config, supplied map[string]provider.Provider) *Roster {
+	return &Roster{cfg: cfg, supplied: supplied}
+}
+
+// Names lists the built-in providers, then those that the user has declared.
+func (r *Roster) Names() []string {
+	names := slices.Sorted(maps.Keys(r.supplied))
+	add := func(name string) {
+		if !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	for _, api := range catalog.APIs() {
+		add(api.Name)
+	}
+	for _, name := range r.cfg.DeclaredProviders() {
+		add(name)
+	}
+	return names
+}
+
+// Source looks up a provider by name.
+func (r *Roster) Source(name string) (Source, error) {
+	if !config.IsIdentifier(name) {
+		return Source{}, fault.New(fault.BadArg, "%q is not a provider's name", name).
+			Hint("a name has only letters, digits, - and _; `council status` lists the providers")
+	}
+	if client, ok := r.supplied[name]; ok {
+		return r.suppliedSource(name, client), nil
+	}
+	if source, ok, err := r.apiSource(name); ok || err != nil {
+		return source, err
+	}
+	err := fault.New(fault.BadArg, "unknown provider %q", name)
+	if near, ok := text.Nearest(name, r.Names()); ok {
+		return Source{}, err.Hint("did you mean %s?", near)
+	}
+	return Source{}, err.Hint("use one of %s, or set %s_BASE_URL and %[2]s_MODEL for a compatible server",
+		strings.Join(r.Names(), ", "), config.Variable(name))
+}
+
+func (r *Roster) suppliedSource(name string, client provider.Provider) Source {
+	return Source{
+		Seat: record.Seat{ID: name, Provider: name}, Address: "this program", Found: true, Client: client,
+		equip: func(p provider.Provider, _ record.Seat, with Equipment) provider.Provider {
+			limits := r.cfg.Limits
+			p = wrap.Retry(wrap.Redact(p, with.Redactor), limits.Retries, limits.RetryDelay)
+			return wrap.Deadline(wrap.Price(p), limits.Timeout, "COUNCIL_TIMEOUT")
+		},
+	}
+}
+
+// describe fills in what follows from a seat's model.
+func describe(seat record.Seat) record.Seat {
+	if !seat.VendorFixed {
+		seat.Vendor, _ = catalog.VendorOf(seat.Model)
+	}
+	model, _ := catalog.FindModel(seat.Model)
+	seat.Tier = model.Tier
+	return seat
+}

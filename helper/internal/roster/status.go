@@ -1,0 +1,118 @@
+package roster
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"claude-council/helper/internal/provider"
+	"claude-council/helper/internal/record"
+)
+
+const probeLimit = 10 * time.Second
+
+// Status is the health of one provider.
+type Status struct {
+	Name    string `json:"name"`
+	Display string `json:"display,omitempty"`
+	Model   string `json:"model,omitempty"`
+	// Authenticated is set when the provider was reached and accepted the key or login.
+	Authenticated bool `json:"authenticated"`
+	provider.Health
+	// Seated is set when it would answer a plain ask. LeftOut says why a working provider would not.
+	Seated       bool   `json:"seated"`
+	LeftOut      string `json:"left_out,omitempty"`
+	Milliseconds int64  `json:"milliseconds,omitempty"`
+}
+
+// Usable reports whether nothing is known to be wrong.
+func (s Status) Usable() bool { return s.State == provider.Ready || s.State == provider.Unverified }
+
+// Survey lists every provider with its place in the roster, and probes none.
+func (r *Roster) Survey(seats []record.Seat, need Need) ([]Candidate, error) {
+	candidates, err := r.Candidates(need.Least)
+	if err != nil {
+		return nil, err
+	}
+	for _, seat := range seats {
+		listed := slices.ContainsFunc(candidates, func(c Candidate) bool { return c.Seat.Provider == seat.Provider })
+		if source, err := r.Source(seat.Provider); !listed && err == nil {
+			candidates = append(candidates, Candidate{Source: source})
+		}
+	}
+	for i, c := range candidates {
+		at := slices.IndexFunc(seats, func(s record.Seat) bool { return s.Provider == c.Seat.Provider })
+		switch {
+		case at >= 0:
+			candidates[i].Seat, candidates[i].Found, candidates[i].LeftOut = seats[at], true, ""
+		case c.LeftOut == "":
+			candidates[i].LeftOut = "not in the pinned roster"
+		}
+	}
+	return candidates, nil
+}
+
+// Check probes all candidates at once. With live, each gets one tiny real call instead.
+func (r *Roster) Check(ctx context.Context, candidates []Candidate, live bool, now func() time.Time) []Status {
+	with := r.Equip(now, false)
+	statuses := make([]Status, len(candidates))
+	var probes sync.WaitGroup
+	for i, c := range candidates {
+		probes.Go(func() {
+			s := Status{Name: c.Seat.Provider, Display: c.Seat.Display, Model: c.Seat.Model, Seated: c.LeftOut == ""}
+			if c.Missing != nil || !c.Found {
+				s.Health = c.notSetUp()
+			} else {
+				start := now()
+				if live {
+					s.Health = trial(ctx, r.Connect(c.Seat, with), c.Seat)
+				} else {
+					s.Health = probe(ctx, c.Client)
+				}
+				s.Detail, _ = with.Redactor.Text(s.Detail)
+				s.LeftOut, s.Milliseconds = c.LeftOut, now().Sub(start).Milliseconds()
+			}
+			s.Authenticated = s.State == provider.Ready
+			statuses[i] = s
+		})
+	}
+	probes.Wait()
+	return statuses
+}
+
+func (s Source) notSetUp() provider.Health {
+	switch {
+	case s.Missing != nil:
+		return provider.Health{State: provider.NotConfigured, Detail: s.Missing.Message, Fix: s.Missing.Help}
+	case s.Seat.Provider == "ollama":
+		return provider.Health{State: provider.NotInstalled, Detail: "not on PATH", Fix: "install Ollama, or set OLLAMA_HOST"}
+	default:
+		return provider.Health{State: provider.NotConfigured, Detail: "a base URL is set, but no API key", Fix: "set its key, or name it in --providers"}
+	}
+}
+
+func probe(ctx context.Context, client provider.Provider) provider.Health {
+	prober, ok := client.(provider.Prober)
+	if !ok {
+		return provider.Health{State: provider.Unverified, Detail: "only a real call can check it"}
+	}
+	ctx, cancel := context.WithTimeout(ctx, probeLimit)
+	defer cancel()
+	return prober.Probe(ctx)
+}
+
+func trial(ctx context.Context, client provider.Provider, seat record.Seat) provider.Health {
+	reply, err := client.Ask(ctx, provider.Request{
+		Prompt: provider.Prompt{Task: "This is a connection check. Reply with the single word OK."},
+		Model:  seat.Model, Effort: seat.Effort,
+	})
+	if err != nil {
+		return provider.HealthOf(provider.AsError(err))
+	}
+	detail := "answered as " + reply.Model
+	if reply.Fallback != nil {
+		detail += ", because " + reply.Fallback.From + " is unavailable"
+	}
+	return provider.Health{State: provider.Ready, Detail: detail}
+}

@@ -1,0 +1,32 @@
+version: "2"
+run:
+  timeout: 10m
+linters:
+  enable:
+    - bodyclose
+    - copyloopvar
+    - errorlint
+    - gocritic
+    - misspell
+    - modernize
+    - revive
+    - unconvert
+    - unparam
+    - usetesting
+  settings:
+    errcheck:
+      exclude-functions:
+        # A closed terminal or pipe must not change what the helper does.
+        - fmt.Fprint
+        - fmt.Fprintf
+        - fmt.Fprintln
+formatters:
+  enable:
+    - gofmt
+    - goimports
+  settings:
+    goimports:
+      local-prefixes: [claude-council]
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

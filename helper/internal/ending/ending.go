@@ -1,0 +1,136 @@
+// Package ending reads the "KEY: VALUE" line with which a seat was told to end.
+// It is lenient about dress and strict about meaning: a reply gives the value
+// that a reader would take from that line, or an error, and prose never decides.
+package ending
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"claude-council/helper/internal/text"
+)
+
+// Word returns the value of the reply's last "key: value" line, spelt as in allowed.
+//
+// A line that is only quoted does not count: a block quote, a mention within a
+// sentence, the instruction's own placeholder, or a passage cited from one of
+// the quotable texts, which are the material and other seats' words. Ending
+// with the same line as another seat is not quoting it.
+//
+// The error is written for the seat, which is shown it and asked to try again.
+func Word(reply, key string, allowed []string, quotable ...string) (string, error) {
+	lines := split(reply)
+	statement := statementOf(key)
+	sources := sync.OnceValue(func() string { return flatten(quotable) })
+	quoted := false
+	for i := len(lines) - 1; i >= 0; i-- {
+		value, ok := stated(lines[i:], statement, allowed)
+		switch {
+		case !ok:
+		case lines[i].blockQuote || placeholder(value, allowed) || cited(lines, i, key, sources):
+			quoted = true
+		default:
+			return choose(value, key, allowed)
+		}
+	}
+	if quoted {
+		return "", fmt.Errorf("it only quotes a %s line, and has none of its own; %s", key, form(key, allowed))
+	}
+	return "", fmt.Errorf("it has no %s line; %s", key, form(key, allowed))
+}
+
+func form(key string, allowed []string) string {
+	return fmt.Sprintf(`the last line must be "%s:" and then one of %s`, key, strings.Join(allowed, ", "))
+}
+
+// statementOf matches a key that opens a line or a sentence, and captures what follows it.
+func statementOf(key string) *regexp.Regexp {
+	const leadIn = `(?:(?:and|so|thus|hence|therefore|overall|in conclusion|my|the|final),? )*`
+	return regexp.MustCompile(`(?i)^(?:.*[.!?。] )?(?:[^\pL\pN\p{Sm}/;]|\d+[.)] )*` + leadIn +
+		regexp.QuoteMeta(undress(key)) + `(?: ?[:：=] ?(.*)| [-–—] (.*)|$)`)
+}
+
+// stated returns the value that the first of the lines gives, if it is a statement.
+func stated(lines []line, statement *regexp.Regexp, allowed []string) (value string, ok bool) {
+	match := statement.FindStringSubmatch(lines[0].text)
+	if match == nil {
+		return "", false
+	}
+	if value = match[1] + match[2]; value != "" {
+		return value, true
+	}
+	// A key alone is a heading, and states something only if a bare value follows.
+	if len(lines) > 1 && !lines[1].blockQuote {
+		_, ok = find(allowed, strings.Trim(lines[1].text, brackets+"."))
+		return lines[1].text, ok
+	}
+	return "", false
+}
+
+const brackets = "()[]{}<> "
+
+// placeholder reports whether a value is the instruction's own, such as "<letter>".
+func placeholder(value string, allowed []string) bool {
+	inside, _, closed := strings.Cut(value, ">")
+	_, filled := find(allowed, strings.Trim(inside, brackets))
+	return strings.HasPrefix(value, "<") && closed && !filled
+}
+
+func find(allowed []string, word string) (string, bool) {
+	i := slices.IndexFunc(allowed, func(a string) bool { return strings.EqualFold(a, word) })
+	if i < 0 {
+		return "", false
+	}
+	return allowed[i], true
+}
+
+var (
+	// valueParts splits a value into its word and the rest.
+	valueParts = lazy(`(?i)^[^\pL\pN~!¬]*(?:(?:option|response|answer|proposal) [(\[]?)?([\pL\pN]+(?:[-./][\pL\pN]+)*)(.*)$`)
+	// aside is how a reason or a name may follow the word. Anything else makes the word part of a sentence.
+	aside = lazy(`(?i)^(?:$|['’](?:\PL|$)| ?[^\pL\pN ?'’=+^]| (?:because|since|as) )`)
+	// alternative finds a word that is offered beside the first one.
+	alternative = lazy(`(?i)(?:^[^\pL\pN]*(?:and|&)|\bor|\bmaybe|\bperhaps|\botherwise|\belse|[|/])[^\pL\pN]*(?:\pL+ ?: ?|option |response )?([\pL\pN]+)`)
+	condition   = lazy(`(?i)^[^\pL\pN]*(?:only )?(?:if|unless|provided)\b`)
+	words       = lazy(`[\pL\pN]+`)
+)
+
+func lazy(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
+// choose reads a value as exactly one of the allowed words.
+func choose(value, key string, allowed []string) (string, error) {
+	defect := "is not one of the allowed values"
+	if parts := valueParts().FindStringSubmatch(value); parts != nil {
+		word, ok := find(allowed, parts[1])
+		switch rest := parts[2]; {
+		case !ok:
+		case offersAnother(rest, word, allowed):
+			defect = "names more than one value"
+		case !aside().MatchString(rest) || condition().MatchString(rest):
+			defect = "is not a plain value"
+		default:
+			return word, nil
+		}
+	}
+	return "", fmt.Errorf("its %s line says %q, which %s; %s", key, text.Clip(value, 60), defect, form(key, allowed))
+}
+
+// offersAnother tells "A or B" and "A, B" from "A, a managed database".
+func offersAnother(rest, word string, allowed []string) bool {
+	another := func(w string) bool {
+		found, ok := find(allowed, w)
+		return ok && found != word
+	}
+	for _, match := range alternative().FindAllStringSubmatch(rest, -1) {
+		if another(match[1]) {
+			return true
+		}
+	}
+	others := words().FindAllString(rest, -1)
+	return len(others) > 0 && !slices.ContainsFunc(others, func(w string) bool { return !another(w) })
+}

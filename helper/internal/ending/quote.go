@@ -1,0 +1,85 @@
+package ending
+
+import (
+	"slices"
+	"strings"
+
+	"claude-council/helper/internal/text"
+)
+
+// line is a line of a reply that has words on it.
+type line struct {
+	// text is the line without its dress.
+	text       string
+	blockQuote bool
+	// setOff is true in a code block and between quotation marks, which may be dress or a citation.
+	setOff bool
+}
+
+func split(reply string) []line {
+	var lines []line
+	fenced := false
+	for raw := range strings.Lines(text.Printable(reply)) {
+		trimmed := strings.TrimSpace(raw)
+		if fence().MatchString(trimmed) {
+			fenced = !fenced
+		} else if plain := undress(trimmed); words().MatchString(plain) {
+			quote, blockQuote := strings.CutPrefix(strings.TrimLeft(plain, "- "), ">")
+			lines = append(lines, line{
+				text:       strings.TrimLeft(quote, "> "),
+				blockQuote: blockQuote,
+				setOff:     fenced || strings.HasPrefix(raw, "    ") || strings.HasSuffix(trimmed, `"`) || strings.HasSuffix(trimmed, "”"),
+			})
+		}
+	}
+	return lines
+}
+
+var (
+	fence = lazy("^(?:```+|~~~+)[^`]*$")
+	dress = lazy("(?i)[*_`\"“”$\\p{Cf}]|</?(?:strong|em|code|p|br ?/?)>|</[biu]>|\\\\(?:boxed|text|textbf|mathbf|mathrm)\\{|\\\\[()\\[\\]]|[{}]")
+	// opening finds the tags that are also letters, and so are dress only before a word.
+	opening = lazy(`(?i)<[biu]>(\pL)`)
+	// ownVoice is how a seat announces its own verdict, as in "My vote:".
+	ownVoice = lazy(`(?i)\b(?:my|i (?:choose|pick|vote|conclude|agree|disagree))\b|^[# ]*(?:final \pL+|conclusion|in conclusion|therefore|overall|so):$`)
+)
+
+// undress removes emphasis, quotation marks, LaTeX and spare space.
+func undress(s string) string {
+	return strings.Join(strings.Fields(dress().ReplaceAllString(opening().ReplaceAllString(s, "$1"), "")), " ")
+}
+
+func flatten(texts []string) string {
+	return strings.ToLower(undress(strings.Join(texts, "\n")))
+}
+
+// cited reports whether line i is part of a passage that the reply takes from
+// the sources. Matching them is not enough, since seats often end alike: the
+// reply must also present the passage as someone else's.
+func cited(lines []line, i int, key string, sources func() string) bool {
+	own := func(l line) bool { return !strings.Contains(sources(), strings.ToLower(l.text)) }
+	if own(lines[i]) {
+		return false
+	}
+	start := i
+	for start > 0 && !own(lines[start-1]) {
+		start--
+	}
+	if start > 0 && introduces(lines[start-1].text, key) {
+		return true
+	}
+	passage := start < i
+	goesOn := slices.ContainsFunc(lines[i+1:], func(l line) bool { return own(l) && !field().MatchString(l.text) })
+	if lines[i].setOff {
+		return goesOn || passage && start > 0 && lines[i-1].setOff && !lines[start-1].setOff
+	}
+	return goesOn && passage
+}
+
+// field matches another line of the same ending, such as "LEADER: B" after "CONSENSUS: full".
+var field = lazy(`^[A-Z][A-Z -]*:`)
+
+// introduces reports whether a line leads into a quotation, as "The README says:" does.
+func introduces(line, key string) bool {
+	return strings.HasSuffix(line, ":") && !ownVoice().MatchString(line) && !strings.EqualFold(strings.Trim(line, "#: "), key)
+}

@@ -1,4 +1,204 @@
 package record
 
+import (
+	"fmt"
+	"slices"
+
+	"claude-council/helper/internal/request"
+)
+
+// The names of a review's rounds. A chair, if there is one, follows them.
+const (
+	ReviewRound = "review"
+	CheckRound  = "check"
+)
+
 // Review is the result of a review of a change or a plan.
-type Review struct{}
+type Review struct {
+	Outcome Outcome `json:"outcome"`
+	Blocked bool    `json:"blocked"`
+	// Gaps say what keeps the review from being a pass, whatever the findings are.
+	Gaps []string `json:"gaps,omitempty"`
+	// Findings has those that block first, then the rest by severity.
+	Findings []Finding `json:"findings"`
+	// DoubtfulNotes are lone notes under --min-confidence. No report shows them.
+	DoubtfulNotes []Finding `json:"doubtful_notes,omitempty"`
+
+	Judges []Judge `json:"judges"`
+	// UnknownJudges repeats the judges whose replies could not be read.
+	UnknownJudges []Judge `json:"unknown_judges"`
+	// DiagnosticBlocks are the blockers salvaged from those replies. They never block.
+	DiagnosticBlocks []Claim `json:"diagnostic_blocks"`
+	// AvailableCount of the TotalCount judges gave a readable review.
+	AvailableCount int `json:"available_count"`
+	TotalCount     int `json:"total_count"`
+	// Parts is the number of pieces in which the material was reviewed.
+	Parts int `json:"parts"`
+}
+
+// Outcome is what a review comes to.
+type Outcome string
+
+// The outcomes. The first that fits holds.
+const (
+	OutcomeEmpty        Outcome = "empty"
+	OutcomeBlock        Outcome = "block"
+	OutcomeInconclusive Outcome = "inconclusive"
+	OutcomePass         Outcome = "pass"
+)
+
+// Judge is one seat's part in a review.
+type Judge struct {
+	Seat     string      `json:"seat"`
+	Provider string      `json:"provider"`
+	Vendor   string      `json:"vendor"`
+	Model    string      `json:"model"`
+	Status   JudgeStatus `json:"status"`
+	// Verdict is the judge's own, before any check: block or pass. Only a readable judge has one.
+	Verdict Outcome `json:"verdict,omitempty"`
+	// Reason explains any status but JudgeOK.
+	Reason string `json:"reason,omitempty"`
+}
+
+// JudgeStatus says whether a judge's review counts.
+type JudgeStatus string
+
+// The statuses of a judge. All but the first make it a missing judge.
+const (
+	JudgeOK JudgeStatus = "ok"
+	// JudgeUnknown replied, but was cut off or left no footer that adds up.
+	JudgeUnknown JudgeStatus = "unknown"
+	// JudgeUnable said that it could not review.
+	JudgeUnable JudgeStatus = "unable"
+	JudgeFailed JudgeStatus = "failed"
+	JudgeLate   JudgeStatus = "late"
+)
+
+// Severity is how much a finding matters.
+type Severity string
+
+// The severities. The first two are those of blockers, the others those of notes.
+const (
+	SeverityCritical Severity = "critical"
+	SeverityHigh     Severity = "high"
+	SeverityMedium   Severity = "medium"
+	SeverityLow      Severity = "low"
+)
+
+// IsBlocker tells blockers from notes.
+func (s Severity) IsBlocker() bool { return s == SeverityCritical || s == SeverityHigh }
+
+// Rank counts from 0 for the gravest.
+func (s Severity) Rank() int {
+	return slices.Index([]Severity{SeverityCritical, SeverityHigh, SeverityMedium, SeverityLow}, s)
+}
+
+// Place is where a finding is. Path is empty and Line zero where the judge gave none.
+type Place struct {
+	Path    string `json:"path"`
+	Line    int    `json:"line"`
+	EndLine int    `json:"end_line,omitempty"`
+	// Removed is set when the lines are ones that the change deletes, numbered as in the old file.
+	Removed bool `json:"removed,omitempty"`
+}
+
+// Where writes the place as path:line-line, or as much of that as is known.
+func (p Place) Where() string {
+	switch {
+	case p.Path == "" || p.Line == 0:
+		return p.Path
+	case p.EndLine > p.Line:
+		return fmt.Sprintf("%s:%d-%d", p.Path, p.Line, p.EndLine)
+	default:
+		return fmt.Sprintf("%s:%d", p.Path, p.Line)
+	}
+}
+
+// Claim is one judge's own statement of a problem.
+type Claim struct {
+	Seat     string   `json:"seat"`
+	Vendor   string   `json:"vendor"`
+	Title    string   `json:"title"`
+	Severity Severity `json:"severity"`
+	Place
+	// Quote is kept only if the material has it.
+	Quote string `json:"quote,omitempty"`
+	// Confidence is the judge's own figure, from 0 to 100.
+	Confidence *int `json:"confidence,omitempty"`
+	// Ungrounded is set when the place is in neither the material nor the repository.
+	Ungrounded bool `json:"ungrounded,omitempty"`
+	// Flags say what was wrong with the place or the quote.
+	Flags []string `json:"flags,omitempty"`
+	// Part counts from 1.
+	Part int `json:"part,omitempty"`
+}
+
+// Finding is one problem, merged from the claims that state it.
+type Finding struct {
+	Title    string   `json:"title"`
+	Severity Severity `json:"severity"`
+	Place
+	Standing Standing `json:"standing"`
+	Blocks   bool     `json:"blocks"`
+	Seats    []string `json:"seats"`
+	// Excerpt is the code at the place with its line numbers, taken from the material and not from a judge.
+	Excerpt string `json:"excerpt,omitempty"`
+	// Claims starts with the one that gave the title and the place.
+	Claims []Claim `json:"claims"`
+	Checks []Check `json:"checks,omitempty"`
+}
+
+// Standing is how well a finding is supported.
+type Standing string
+
+// The standings. A blocker blocks with any of the first three.
+const (
+	Corroborated Standing = "corroborated"
+	Confirmed    Standing = "confirmed"
+	Unchecked    Standing = "unchecked"
+	Refuted      Standing = "refuted"
+	Ungrounded   Standing = "ungrounded"
+)
+
+// Check is another vendor's answer on a lone blocker.
+type Check struct {
+	Seat   string      `json:"seat"`
+	Vendor string      `json:"vendor"`
+	Answer CheckAnswer `json:"answer"`
+	Reason string      `json:"reason"`
+}
+
+// CheckAnswer is what a checker made of a blocker.
+type CheckAnswer string
+
+// The answers of a checker.
+const (
+	CheckConfirmed CheckAnswer = "confirmed"
+	CheckRefuted   CheckAnswer = "refuted"
+	CheckUnsure    CheckAnswer = "unsure"
+)
+
+// The exit codes of a review that gates something.
+const (
+	ExitBlocked     = 3
+	ExitUnconfirmed = 4
+)
+
+// GateExit is the exit code that a review earns under the gate flags, or 0 if they let it through.
+func (r *Run) GateExit(flags request.GateFlags) int {
+	review := r.Result.Review
+	switch {
+	case flags == (request.GateFlags{}) || r.Protocol != request.Review && r.Protocol != request.Plan:
+		return 0
+	case review == nil || !r.Status.Final():
+		return ExitUnconfirmed
+	case review.Blocked && (flags.FailOnBlock || flags.Strict):
+		return ExitBlocked
+	case r.Status == Failed || r.Status == Cancelled || review.Outcome == OutcomeInconclusive,
+		flags.FailOnUnknown && len(review.UnknownJudges) > 0,
+		flags.Strict && review.AvailableCount < review.TotalCount:
+		return ExitUnconfirmed
+	default:
+		return 0
+	}
+}

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 
 	"claude-council/helper/internal/git"
 )
@@ -63,7 +64,7 @@ const maxFileBytes = 1 << 20
 func readSettingsFile(path string) ([]byte, error) {
 	info, err := os.Stat(path)
 	switch {
-	case errors.Is(err, fs.ErrNotExist):
+	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
 		return nil, nil
 	case err != nil:
 		return nil, err
@@ -73,8 +74,17 @@ func readSettingsFile(path string) ([]byte, error) {
 	return os.ReadFile(path)
 }
 
-// Resolve makes a typed path absolute and clean, reading a leading ~ as the home directory.
+// Resolve makes a typed path absolute and clean. A leading ~ is the home
+// directory. Backslashes separate and outer spaces are dropped, unless a file has that very name.
 func (c *Config) Resolve(path string) string {
+	literal := c.absolute(path)
+	if _, err := os.Lstat(literal); err == nil {
+		return literal
+	}
+	return c.absolute(strings.ReplaceAll(strings.TrimSpace(path), `\`, "/"))
+}
+
+func (c *Config) absolute(path string) string {
 	if rest, ok := strings.CutPrefix(filepath.ToSlash(path)+"/", "~/"); ok && c.Dirs.Home != "" {
 		return filepath.Join(c.Dirs.Home, rest)
 	}

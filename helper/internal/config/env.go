@@ -2,10 +2,11 @@ package config
 
 import (
 	"cmp"
-	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strings"
+
+	"claude-council/helper/internal/program"
 )
 
 // Env is the environment that a door was started with.
@@ -101,16 +102,5 @@ func (e Env) Dirs() Dirs {
 	}
 }
 
-// LookPath finds a program on this environment's PATH, or returns "". A relative
-// entry is skipped, since it would let a repository supply the program.
-func (e Env) LookPath(name string) string {
-	for _, dir := range filepath.SplitList(e.Get("PATH")) {
-		if !filepath.IsAbs(dir) {
-			continue
-		}
-		if path, err := exec.LookPath(filepath.Join(dir, name)); err == nil {
-			return path
-		}
-	}
-	return ""
-}
+// LookPath finds a program on this environment's PATH, or returns "".
+func (e Env) LookPath(name string) string { return program.Find(e.List, name) }

@@ -1,7 +1,9 @@
 package config
 
 import (
+	"errors"
 	"fmt"
+	"io"
 	"regexp"
 	"slices"
 	"strings"
@@ -65,21 +67,24 @@ func (e entry) children() ([]entry, error) {
 		return nil, e.defect("must be a mapping").Hint("write one `name: value` on each line, with a space after the colon")
 	}
 	var children []entry
+	seen := map[string]bool{}
 	for pair := range slices.Chunk(e.value.Content, 2) {
 		child := entry{e.path, strings.ToLower(strings.TrimSpace(pair[0].Value)), pair[0].Line, pair[1]}
 		if child.value.Alias != nil {
 			child.value = child.value.Alias
 		}
-		if slices.ContainsFunc(children, func(other entry) bool { return other.field() == child.field() }) {
+		if seen[child.field()] {
 			return nil, child.defect("is set twice").Hint("keep one of the two")
 		}
-		children = append(children, child)
+		children, seen[child.field()] = append(children, child), true
 	}
 	return children, nil
 }
 
 // field reads "base_url" and "base url" as "base-url".
-func (e entry) field() string { return strings.NewReplacer("_", "-", " ", "-").Replace(e.key) }
+func (e entry) field() string {
+	return strings.ReplaceAll(strings.ReplaceAll(e.key, "_", "-"), " ", "-")
+}
 
 // setting reads a scalar, or a list of them as one comma-separated text.
 func (e entry) setting() (Setting, error) {
@@ -99,20 +104,33 @@ func (e entry) setting() (Setting, error) {
 	return Setting{Name: e.field(), Text: strings.Join(items, ","), Origin: e.origin()}, nil
 }
 
-func parseFile(path string, data []byte, usersOwn bool) (File, error) {
+// topEntries lists the entries of every document in a file, so that none after a "---" is lost.
+func topEntries(path string, data []byte) ([]entry, error) {
 	content, valid := text.Decode(data)
 	if !valid {
-		return File{}, fault.New(fault.BadConfig, "%s is not valid UTF-8", path).Hint("save it as UTF-8")
+		before, _, _ := strings.Cut(content, "\uFFFD")
+		return nil, fault.New(fault.BadConfig, "%s:%d: the line is not valid UTF-8", path, 1+strings.Count(before, "\n")).
+			Hint("save the file as UTF-8")
 	}
-	var document yaml.Node
-	if err := yaml.Unmarshal([]byte(content), &document); err != nil {
-		return File{}, fault.New(fault.BadConfig, "%s: %s", path, strings.TrimPrefix(err.Error(), "yaml: ")).
-			Hint("correct the YAML; indent with spaces, not tabs")
+	all := &yaml.Node{Kind: yaml.MappingNode}
+	for decoder := yaml.NewDecoder(strings.NewReader(content)); ; {
+		var document yaml.Node
+		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+			return entry{path: path, value: all}.children()
+		} else if err != nil {
+			return nil, fault.New(fault.BadConfig, "%s: %s", path, strings.TrimPrefix(err.Error(), "yaml: ")).
+				Hint("correct the YAML; indent with spaces, not tabs")
+		}
+		top := document.Content[0]
+		if _, err := (entry{path, "the file", top.Line, top}).children(); err != nil {
+			return nil, err
+		}
+		all.Content = append(all.Content, top.Content...)
 	}
-	if len(document.Content) == 0 {
-		return File{}, nil
-	}
-	entries, err := entry{path, "the file", document.Content[0].Line, document.Content[0]}.children()
+}
+
+func parseFile(path string, data []byte, usersOwn bool) (File, error) {
+	entries, err := topEntries(path, data)
 	if err != nil {
 		return File{}, err
 	}

@@ -4,7 +4,9 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"os"
 	"path/filepath"
+	"strings"
 
 	"claude-council/helper/internal/fault"
 )
@@ -24,6 +26,8 @@ func (c *Config) Load(ctx context.Context) error {
 	}
 
 	path := filepath.Join(c.Root, ProjectFile)
+	c.warnOfMisnamed(c.UserFile())
+	c.warnOfMisnamed(path)
 	data, trusted, err := c.ReadProjectFile(ctx, path)
 	switch {
 	case err != nil:
@@ -36,6 +40,15 @@ func (c *Config) Load(ctx context.Context) error {
 			"%s was ignored, because it may have come with the repository; read it, then run `council trust`", ProjectFile))
 	}
 	return nil
+}
+
+// warnOfMisnamed keeps settings saved as .yml from being passed over in silence.
+func (c *Config) warnOfMisnamed(path string) {
+	if stem, ok := strings.CutSuffix(path, ".yaml"); ok {
+		if _, err := os.Stat(stem + ".yml"); err == nil {
+			c.Warnings = append(c.Warnings, fmt.Sprintf("%s.yml was ignored; settings are read from %s", stem, filepath.Base(path)))
+		}
+	}
 }
 
 // CustomRoles are the roles that the settings files define, the project's winning.

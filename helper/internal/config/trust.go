@@ -9,6 +9,7 @@ import (
 
 	"claude-council/helper/internal/atomicfile"
 	"claude-council/helper/internal/fault"
+	"claude-council/helper/internal/git"
 	"claude-council/helper/internal/text"
 )
 
@@ -26,6 +27,10 @@ func (c *Config) ReadProjectFile(ctx context.Context, path string) (data []byte,
 // plainlyOwn holds for a file that no clone or archive of the repository can have brought.
 func (c *Config) plainlyOwn(ctx context.Context, path string) bool {
 	if real, err := filepath.EvalSymlinks(path); c.Repo == nil || err != nil || real != path {
+		return false
+	}
+	// The index lists a submodule, but none of its files.
+	if holder, _ := git.Find(filepath.Dir(path), c.Env.List); holder.Root != c.Repo.Root {
 		return false
 	}
 	tracked, err := c.Repo.Tracks(ctx, path)

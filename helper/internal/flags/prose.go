@@ -15,10 +15,13 @@ func Leading(specs []Spec, s string) (values Values, rest string, closed bool, e
 	for {
 		s = strings.TrimLeftFunc(s, unicode.IsSpace)
 		arg, after := nextWord(s)
+		if !strings.HasPrefix(s, "-") {
+			return values, s, false, nil
+		}
 		if arg == "--" {
 			return values, strings.TrimLeftFunc(after, unicode.IsSpace), true, nil
 		}
-		if !strings.HasPrefix(s, "-") || !looksLikeFlag(arg) {
+		if !looksLikeFlag(arg) {
 			return values, s, false, nil
 		}
 		spec, ok := find(specs, arg)
@@ -37,17 +40,35 @@ func Leading(specs []Spec, s string) (values Values, rest string, closed bool, e
 		if err != nil {
 			return nil, "", false, err
 		}
-		values, s = append(values, value), after
 		if tookNext {
-			s = afterNext
+			after = afterNext
 		}
+		value.Text, s = restOfList(value.Text, after)
+		values = append(values, value)
 	}
+}
+
+// restOfList reads on after a value that ends in a comma, as in "--providers a, b".
+func restOfList(value, s string) (list, rest string) {
+	items := []string{value}
+	for strings.HasSuffix(items[len(items)-1], ",") {
+		word, after := nextWord(s)
+		if word == "" || strings.HasPrefix(word, "-") || strings.Contains(s[:len(s)-len(after)], "\n") {
+			break
+		}
+		items, s = append(items, word), after
+	}
+	return strings.Join(items, ""), s
 }
 
 // Trailing reads the known long flags that end s, if valid accepts them, and
 // returns what stands before them untouched. Short flags stay text: too many
 // questions end in one that belongs to another program.
 func Trailing(specs []Spec, s string, valid func(Values) bool) (rest string, values Values) {
+	// So does a flag inside the question's last sentence or code span.
+	if end := strings.TrimSpace(s); strings.HasSuffix(end, "?") || strings.HasSuffix(end, "`") {
+		return s, nil
+	}
 	for i := max(1, len(s)-trailingWindow); i < len(s); i++ {
 		if !strings.HasPrefix(s[i:], "--") || !strings.ContainsRune(" \t\n", rune(s[i-1])) {
 			continue

@@ -29,7 +29,7 @@ var (
 	})
 	// symbolLike is a word that is plainly code: camelCase, snake_case, called, or in backticks.
 	symbolLike = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile("\\b([A-Za-z][a-z0-9]+(?:[A-Z][a-z0-9]+)+|[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)+)\\b|\\b([A-Za-z_]\\w{3,})\\(\\)|`([A-Za-z_]\\w{3,})`")
+		return regexp.MustCompile("\\b([A-Za-z]+[a-z0-9][A-Z][A-Za-z0-9]+|[A-Z]{3,}[a-z]{3}[A-Za-z0-9]*|[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)+)\\b|\\b([A-Za-z_]\\w{3,})\\(\\)|`([A-Za-z_]\\w{3,})`")
 	})
 )
 
@@ -50,12 +50,13 @@ func (g *gatherer) addMentioned(ctx context.Context, question string) {
 	if err != nil {
 		return
 	}
-	files := slices.DeleteFunc(project.files, func(rel string) bool { return isInternal(rel) || vendoredPart(rel) != "" })
+	files := slices.DeleteFunc(project.files, isForeign)
 
 	g.left = min(g.left, mentionedBytes)
 	room := len(g.Items) + mostMentioned
 	attach := func(matches []string, reason string) {
-		if len(matches) != 1 || len(g.Items) == room || !slices.Contains(files, matches[0]) {
+		matches = slices.DeleteFunc(matches, isForeign)
+		if len(matches) != 1 || len(g.Items) == room {
 			return
 		}
 		file := filepath.Join(g.Root, matches[0])
@@ -77,6 +78,8 @@ func (g *gatherer) addMentioned(ctx context.Context, question string) {
 		}
 	}
 }
+
+func isForeign(rel string) bool { return isInternal(rel) || vendoredPart(rel) != "" }
 
 // filesCalled prefers the file at that very path to those whose path only ends so.
 func (g *gatherer) filesCalled(name string, files []string) []string {

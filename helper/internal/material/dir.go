@@ -1,7 +1,9 @@
 package material
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"io/fs"
 	"os"
 	"path"
@@ -13,6 +15,7 @@ import (
 
 	"claude-council/helper/internal/config"
 	"claude-council/helper/internal/git"
+	"claude-council/helper/internal/text"
 )
 
 var (
@@ -40,41 +43,74 @@ func vendoredPart(rel string) string {
 // listing is a directory's content, as paths under it with slashes. A directory's path ends in one.
 type listing struct{ files, ignored []string }
 
+// mostListed is how many files of a directory may miss the budget before the rest are only counted.
+const mostListed = 1000
+
 func (g *gatherer) addDir(ctx context.Context, dir string) error {
 	found, err := g.list(ctx, dir)
 	if err != nil {
 		return err
 	}
-	at := func(rel string) piece {
-		p := piece{kind: KindFile, path: g.display(filepath.Join(dir, rel))}
-		if strings.HasSuffix(rel, "/") {
-			p.path += "/"
+	items, overBudget := len(g.Items), g.overBudget
+	for i, rel := range found.files {
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
 		}
-		return p
-	}
-	leaveOut := func(rel string, cause Cause) {
-		if p := at(rel); g.first(p) {
-			g.omit(p, cause, "")
+		if g.overBudget-overBudget == mostListed {
+			rest := len(found.files) - i
+			g.omit(g.under(dir, "./"), Budget, text.Count(rest, "more file"))
+			g.overBudget += rest - 1
+			break
 		}
-	}
-	for _, rel := range found.files {
-		file := filepath.Join(dir, rel)
-		switch cause := g.obstacle(dir, file); {
-		case isInternal(rel):
-		case vendoredPart(rel) != "":
-			leaveOut(vendoredPart(rel), Vendored)
-		case cause != "":
-			leaveOut(rel, cause)
-		default:
-			g.addFile(at(rel), file)
-		}
+		g.addFound(dir, rel)
 	}
 	for _, rel := range found.ignored {
 		if !isInternal(rel) {
-			leaveOut(rel, Ignored)
+			g.leaveOut(g.under(dir, rel), Ignored, "")
 		}
 	}
+	name := g.under(dir, "./").path
+	inDir := func(item Item) bool { return name == "./" || strings.HasPrefix(item.Path, name) }
+	if len(g.Items) == items && !slices.ContainsFunc(g.Items, inDir) {
+		g.warn("Nothing in %s was attached.", text.Code(name))
+	}
 	return nil
+}
+
+// under is the piece for an entry of dir's listing.
+func (g *gatherer) under(dir, rel string) piece {
+	p := piece{kind: KindFile, path: g.display(filepath.Join(dir, rel))}
+	if strings.HasSuffix(rel, "/") {
+		p.path += "/"
+	}
+	return p
+}
+
+func (g *gatherer) leaveOut(p piece, cause Cause, detail string) {
+	if g.first(p) {
+		g.omit(p, cause, detail)
+	}
+}
+
+func (g *gatherer) addFound(dir, rel string) {
+	if isInternal(rel) {
+		return
+	}
+	if part := vendoredPart(rel); part != "" {
+		g.leaveOut(g.under(dir, part), Vendored, "")
+		return
+	}
+	file := filepath.Join(dir, rel)
+	if _, err := os.Lstat(file); errors.Is(err, fs.ErrNotExist) {
+		return // deleted, but still in git's index
+	}
+	if _, err := os.Lstat(filepath.Join(file, ".git")); err == nil {
+		g.leaveOut(g.under(dir, rel+"/"), Vendored, "a repository of its own")
+	} else if cause := g.obstacle(dir, file); cause != "" {
+		g.leaveOut(g.under(dir, rel), cause, "")
+	} else {
+		g.addFile(g.under(dir, rel), file)
+	}
 }
 
 // obstacle says why a file that the user did not name, found under dir, must not be opened.
@@ -104,20 +140,21 @@ func (g *gatherer) list(ctx context.Context, dir string) (found listing, err err
 	if found.files, err = repo.Files(ctx, rel); err != nil {
 		return found, err
 	}
-	if len(found.files) == 0 {
+	if len(found.files) == 0 && repo.Ignores(ctx, rel) {
 		// The user named a directory that git ignores whole, and so means it.
 		return walk(ctx, dir)
 	}
 	found.ignored, err = repo.Ignored(ctx, rel)
 	for _, paths := range [][]string{found.files, found.ignored} {
 		for i := range paths {
-			paths[i] = strings.TrimPrefix(paths[i], rel+"/")
+			paths[i] = cmp.Or(strings.TrimPrefix(paths[i], rel+"/"), "./")
 		}
 	}
 	return found, err
 }
 
 func walk(ctx context.Context, dir string) (found listing, err error) {
+	// Without a root, the matcher reads no settings of git's and starts no process.
 	ignore := gitignore.New("")
 	err = fs.WalkDir(os.DirFS(dir), ".", func(rel string, entry fs.DirEntry, err error) error {
 		switch {

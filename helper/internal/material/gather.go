@@ -54,6 +54,8 @@ type gatherer struct {
 	Material
 	left int
 	seen map[[2]string]bool
+	// overBudget counts the attachments that were cut or did not fit.
+	overBudget int
 }
 
 // Gather reads what a request names. The budget goes to notes and named files
@@ -99,7 +101,9 @@ type piece struct {
 	kind Kind
 	path string
 	// named pieces are cut to fit, where others are left out whole.
-	named  bool
+	named bool
+	// cut is set when the source has more than was read.
+	cut    bool
 	reason string
 }
 
@@ -118,7 +122,8 @@ func (g *gatherer) decode(p piece, data []byte) (content string, ok bool) {
 		g.omit(p, Binary, "")
 		return "", false
 	}
-	if !valid {
+	// The end of what was read may fall inside a character, which says nothing about the source.
+	if !valid && (!p.cut || strings.Contains(strings.TrimRight(content, "\uFFFD"), "\uFFFD")) {
 		g.warn("%s is not valid UTF-8, so some of its bytes were replaced. Save it as UTF-8.", text.Code(p.path))
 	}
 	return content, true
@@ -130,9 +135,10 @@ func (g *gatherer) readLimit() int { return 4*g.left + 64<<10 }
 
 func (g *gatherer) addBytes(p piece, data []byte) {
 	if len(data) > g.readLimit() {
-		// The break may fall inside a character, which says nothing about the source.
-		content, _ := text.Decode(data[:g.readLimit()])
-		data = []byte(content)
+		data, p.cut = data[:g.readLimit()], true
+	}
+	if len(data) == 0 && p.named && p.kind != KindCommand {
+		g.warn("%s is empty.", text.Code(p.path))
 	}
 	if content, ok := g.decode(p, data); ok {
 		g.addText(p, content)
@@ -143,12 +149,12 @@ func (g *gatherer) addBytes(p piece, data []byte) {
 func (g *gatherer) addText(p piece, content string) {
 	content, redactions := g.Redactor.Text(content)
 	item := Item{Kind: p.kind, Path: p.path, Text: content}
-	if len(content) > g.left {
+	if len(content) > g.left || p.cut {
 		item.Text, item.Cut = text.Head(content, g.left), true
-		if end := strings.LastIndexByte(item.Text, '\n'); end > 0 {
+		if end := strings.LastIndexByte(item.Text, '\n'); end > len(item.Text)/2 {
 			item.Text = item.Text[:end+1]
 		}
-		if !p.named || item.Text == "" {
+		if !p.named && len(content) > g.left || item.Text == "" {
 			g.omit(p, Budget, "")
 			return
 		}
@@ -161,7 +167,12 @@ func (g *gatherer) addText(p piece, content string) {
 
 func (g *gatherer) addEarlier(earlier Material) {
 	for _, item := range earlier.Items {
-		if p := (piece{kind: item.Kind, path: item.Path, reason: "from the run that this one follows"}); g.first(p) || item.Kind == KindNote {
+		p := piece{kind: item.Kind, path: item.Path, cut: item.Cut, reason: "from the run that this one follows"}
+		switch {
+		case !g.first(p) && item.Kind != KindNote:
+		case item.Kind != KindCommand && g.isSecret(item.Path): // that run may have had --no-redact
+			g.omit(p, Secret, "")
+		default:
 			g.addText(p, item.Text)
 		}
 	}
@@ -173,7 +184,9 @@ func (g *gatherer) omit(p piece, cause Cause, detail string) {
 		reason += ": " + detail
 	}
 	g.Manifest.Omitted = append(g.Manifest.Omitted, Omission{Path: p.path, Reason: reason, Cause: cause})
-	if p.named && cause != Budget {
+	if cause == Budget {
+		g.overBudget++
+	} else if p.named {
 		g.warn("%s was not sent (%s).", text.Code(p.path), reason)
 	}
 }
@@ -183,17 +196,12 @@ func (g *gatherer) warn(format string, args ...any) {
 }
 
 func (g *gatherer) warnOfLosses() {
-	var overBudget, redactions int
-	for _, o := range g.Manifest.Omitted {
-		if o.Cause == Budget {
-			overBudget++
-		}
-	}
+	redactions := 0
 	for _, f := range g.Manifest.Files {
 		redactions += f.Redactions
 	}
-	if overBudget > 0 {
-		g.warn("The size budget cut or left out %s. COUNCIL_MAX_ARTIFACT_BYTES raises it.", text.Count(overBudget, "attachment"))
+	if g.overBudget > 0 {
+		g.warn("The size budget cut or left out %s. COUNCIL_MAX_ARTIFACT_BYTES raises it.", text.Count(g.overBudget, "attachment"))
 	}
 	if redactions > 0 {
 		g.warn("The material had %s redacted.", text.Count(redactions, "likely secret"))

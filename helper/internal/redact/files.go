@@ -15,7 +15,7 @@ var secretNames = []string{
 	".npmrc", ".pypirc", ".netrc", "_netrc", ".pgpass", ".my.cnf", ".htpasswd", ".git-credentials", ".dockercfg", ".s3cfg", ".boto", ".vault-token",
 	"credentials", "credentials.json", ".credentials.json", "credentials.toml", "credentials.y*ml", "auth.json", "kubeconfig",
 	"secrets.json", "secrets.toml", "secrets.y*ml", ".secrets", "client_secret*.json", "service*account*.json",
-	"*.tfstate", "*.tfstate.backup", "*.tfvars",
+	"*.tfstate", "*.tfvars", "*.tfvars.json",
 }
 
 // secretPlaces are parts of a path.
@@ -24,9 +24,15 @@ var secretPlaces = []string{"/.ssh/", "/.aws/", "/.gnupg/", "/.kube/config", "/.
 // harmlessEndings mark a template, or the public half of a key.
 var harmlessEndings = []string{".example", ".sample", ".template", ".dist", ".pub", "example.env", "sample.env"}
 
+// backupEndings mark a copy, which is as secret as its original.
+var backupEndings = []string{"~", ".bak", ".old", ".orig", ".backup"}
+
 // IsSecretFile reports whether a file, by its name alone, is likely to hold keys or credentials.
 func IsSecretFile(name string) bool {
 	name = "/" + strings.ToLower(filepath.ToSlash(name))
+	for _, ending := range backupEndings {
+		name = strings.TrimSuffix(name, ending)
+	}
 	if slices.ContainsFunc(harmlessEndings, func(ending string) bool { return strings.HasSuffix(name, ending) }) {
 		return false
 	}

@@ -3,6 +3,7 @@
 package text
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -29,7 +30,7 @@ func Fence(info, s string) string {
 
 // Code makes s a one-line Markdown code span.
 func Code(s string) string {
-	s = Line(s)
+	s = cmp.Or(Line(s), " ")
 	ticks := strings.Repeat("`", longestBacktickRun(s)+1)
 	if len(ticks) > 1 {
 		s = " " + s + " "
@@ -53,12 +54,12 @@ func longestBacktickRun(s string) int {
 // Printable removes escape sequences, control characters other than newline
 // and tab, and the marks that reorder text on screen.
 func Printable(s string) string {
-	if !strings.ContainsFunc(s, isControl) {
+	if utf8.ValidString(s) && !strings.ContainsFunc(s, isControl) {
 		return s
 	}
 	// Line by line, so that an unterminated sequence cannot swallow what follows.
 	var out strings.Builder
-	for line := range strings.Lines(s) {
+	for line := range strings.Lines(strings.ToValidUTF8(s, "\uFFFD")) {
 		body, ended := strings.CutSuffix(line, "\n")
 		for _, r := range ansi.Strip(body) {
 			if !isControl(r) {

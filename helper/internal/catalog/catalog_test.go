@@ -1,0 +1,82 @@
+package catalog_test
+
+import (
+	"math"
+	"net/url"
+	"slices"
+	"testing"
+	"time"
+
+	"claude-council/helper/internal/catalog"
+	"claude-council/helper/internal/config"
+)
+
+func TestAPIsAreComplete(t *testing.T) {
+	if _, err := time.Parse(time.DateOnly, catalog.Date()); err != nil {
+		t.Error(err)
+	}
+	seen := map[string]bool{}
+	for _, api := range catalog.APIs() {
+		base, err := url.Parse(api.BaseURL)
+		if err != nil || len(api.Keys) > 0 && base.Scheme != "https" {
+			t.Errorf("%s would send its key to %s", api.Name, api.BaseURL)
+		}
+		if seen[api.Name] || !config.IsIdentifier(api.Name) || api.Display == "" || api.Dialect == "" {
+			t.Errorf("repeated or incomplete: %+v", api)
+		}
+		seen[api.Name] = true
+		for _, id := range []string{api.Model, api.Fallback} {
+			// Perplexity's defaults are presets, whose model and price it chooses itself.
+			if model, _ := catalog.FindModel(id); id != "" && api.Name != "perplexity" && model.Price == nil {
+				t.Errorf("%s defaults to %s, which has no price", api.Name, id)
+			}
+		}
+	}
+}
+
+func TestModelsAreComplete(t *testing.T) {
+	for _, model := range catalog.Models() {
+		if found, _ := catalog.FindModel(model.ID); found != model {
+			t.Errorf("%s is listed twice", model.ID)
+		}
+		if _, known := catalog.VendorOf(model.ID); !known || model.Tier < 1 {
+			t.Errorf("%s lacks a vendor or a tier", model.ID)
+		}
+		if p := model.Price; p != nil && (p.Cached <= 0 || p.Cached > p.Input || p.Input > p.Output) {
+			t.Errorf("%s has an unlikely price: %+v", model.ID, *p)
+		}
+	}
+}
+
+func TestVendorOf(t *testing.T) {
+	for id, want := range map[string]string{
+		"anthropic/Claude-Opus-5.5": "anthropic", "openai/gpt-oss-120b": "openai", "llama3.2:3b": "meta", "home-made": "home-made",
+	} {
+		if got, known := catalog.VendorOf(id); got != want || known == (id == want) {
+			t.Errorf("VendorOf(%q) = %q, %v", id, got, known)
+		}
+	}
+}
+
+func TestCostCountsCachedInputOnce(t *testing.T) {
+	if got := (catalog.Price{Input: 2, Cached: 0.5, Output: 10}).Cost(3e6, 2e6, 1e5); math.Abs(got-4) > 1e-9 {
+		t.Errorf("cost %v, want 4", got)
+	}
+}
+
+func TestPresetsNameRoles(t *testing.T) {
+	var ids []string
+	for _, role := range catalog.Roles() {
+		if _, isPreset := catalog.Presets()[role.ID]; isPreset || slices.Contains(ids, role.ID) || role.Name == "" || role.Prompt == "" {
+			t.Errorf("repeated or incomplete: %+v", role)
+		}
+		ids = append(ids, role.ID)
+	}
+	for preset, roles := range catalog.Presets() {
+		for _, id := range roles {
+			if !slices.Contains(ids, id) {
+				t.Errorf("%s names the unknown role %s", preset, id)
+			}
+		}
+	}
+}

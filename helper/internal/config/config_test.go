@@ -1,0 +1,85 @@
+package config
+
+import (
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+
+	"claude-council/helper/internal/fault"
+)
+
+func settingsOf(t *testing.T, content string) map[string]string {
+	t.Helper()
+	file, err := parseFile("c.yaml", []byte(content), true)
+	if err != nil {
+		t.Fatalf("%q: %v", content, err)
+	}
+	settings := map[string]string{}
+	for _, s := range file.Settings {
+		settings[s.Name] = s.Text
+	}
+	return settings
+}
+
+func TestFilesAsPeopleSaveThem(t *testing.T) {
+	const clean = "providers: [a, b]\nno-cache: true\n"
+	for _, saved := range []string{
+		clean,
+		"\uFEFF" + strings.ReplaceAll(clean, "\n", "\r\n"),
+		"\xff\xfe" + strings.Join(strings.Split(clean, ""), "\x00") + "\x00",
+		"# mine\n\nProviders :  \n  - a \n  - ' b'\nNO_CACHE: true  ",
+		"---\nproviders: a,b\n---\nno cache: true\n---\n",
+	} {
+		if got := settingsOf(t, saved); !reflect.DeepEqual(got, map[string]string{"providers": "a,b", "no-cache": "true"}) {
+			t.Errorf("%q reads as %v", saved, got)
+		}
+	}
+}
+
+func TestDefectsNameTheirLine(t *testing.T) {
+	for content, want := range map[string]string{
+		"quiet: true\n# caf\xe9\n":                   "c.yaml:2: the line is not valid UTF-8",
+		"quiet: true\n---\nQuiet: false\n":           "c.yaml:3: quiet is set twice",
+		"\nproviders:a\n":                            "c.yaml:2: the file must be a mapping",
+		"providers:\n\t- a\n":                        "c.yaml: line 2: found character",
+		"providers:\n  - a: b\n":                     "c.yaml:1: providers must be a value or a list",
+		"endpoints:\n  ../x:\n    model: m\n":        "c.yaml:2: ../x is not a usable name",
+		"endpoints:\n  x:\n    url: u\n":             "c.yaml:3: url is not a known field",
+		"custom-roles:\n  dba:\n    name: The DBA\n": "c.yaml:1: custom-roles gives the role dba no prompt",
+		"allow-commands: perhaps\n":                  "c.yaml:1: allow-commands must be true or false",
+	} {
+		if _, err := parseFile("c.yaml", []byte(content), true); err == nil || !strings.HasPrefix(err.Error(), want) {
+			t.Errorf("%q: got %v, want %s", content, err, want)
+		}
+	}
+}
+
+func FuzzProjectFileGrantsNothing(f *testing.F) {
+	f.Add([]byte("a: &x [*x]\nEndpoints: {x: {base_url: u}}\nallow commands: yes\n"))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		file, err := CheckProjectFile("c.yaml", data)
+		if file.Endpoints != nil || file.AllowCommands || file.AllowNoRedact {
+			t.Errorf("%q granted %+v", data, file)
+		}
+		if err != nil && fault.From(err).Code != fault.BadConfig {
+			t.Errorf("%q: %v", data, err)
+		}
+	})
+}
+
+func TestResolve(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.WriteFile(filepath.Join(dir, " spaced"), nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	c := &Config{Dir: dir, Dirs: Dirs{Home: filepath.Join(dir, "home")}}
+	for typed, want := range map[string]string{
+		"~": "home", "~/a": "home/a", `~\a`: "home/a", "~a": "~a", `.\src\a.go`: "src/a.go", " a.go ": "a.go", " spaced": " spaced",
+	} {
+		if got := c.Resolve(typed); got != filepath.Join(dir, want) {
+			t.Errorf("Resolve(%q) = %s, want %s", typed, got, want)
+		}
+	}
+}

@@ -2,6 +2,7 @@ package fakevendor
 
 import (
 	"net/http"
+	"sync/atomic"
 	"time"
 )
 
@@ -18,6 +19,8 @@ type Reply struct {
 	// Calls are tool calls, which follow the text.
 	Calls []Call
 	End   End
+	// Unstreamed answers with one JSON body even if a stream was asked for.
+	Unstreamed bool
 
 	// Delay is the wait before the response's headers.
 	Delay time.Duration
@@ -31,6 +34,12 @@ type Reply struct {
 	// Body is sent as it is, in place of any format. Its content type is guessed unless Header
 	// has one. Of the endings, Drop and Stall apply to it.
 	Body string
+}
+
+// InTurn is a script that gives the replies one after another, and the last one from then on.
+func InTurn(replies ...Reply) func(Request) Reply {
+	var asked atomic.Int64
+	return func(Request) Reply { return replies[min(int(asked.Add(1)), len(replies))-1] }
 }
 
 // End is the way in which a reply ends, after its text.

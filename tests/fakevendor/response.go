@@ -51,16 +51,16 @@ func (r *response) send() {
 		return
 	}
 	r.fillDefaults()
-	speaker := r.speaker()
+	speaker, streamed := r.speaker(), r.request.Stream && !r.Unstreamed
 	switch {
 	case r.Body != "":
 		r.sendBody(r.Body)
 	case r.Status >= http.StatusMultipleChoices:
-		r.sendBody(encode(speaker.failure(r.Status, cmp.Or(r.Text, http.StatusText(r.Status)))))
-	case r.request.Stream && r.request.Format == Ollama:
+		r.sendBody(encode(speaker.failure(r.Status, r.errorMessage())))
+	case streamed && r.request.Format == Ollama:
 		r.begin("application/x-ndjson")
 		speaker.stream()
-	case r.request.Stream:
+	case streamed:
 		r.begin("text/event-stream")
 		speaker.stream()
 	case r.End == ErrorEvent:
@@ -83,6 +83,13 @@ func (r *response) fillDefaults() {
 			Reasoning: tokens(r.Reasoning),
 		}
 	}
+}
+
+func (r *response) errorMessage() string {
+	if r.Status == http.StatusNotFound {
+		return cmp.Or(r.Text, "The model "+r.request.Model+" was not found.")
+	}
+	return cmp.Or(r.Text, http.StatusText(r.Status))
 }
 
 func (r *response) begin(contentType string) {

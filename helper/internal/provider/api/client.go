@@ -1,19 +1,130 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"net/url"
+	"strings"
 
 	"claude-council/helper/internal/provider"
 )
 
-// Client makes single attempts at one endpoint.
-type Client struct{ Endpoint }
+// maxContinuations bounds how often an answer is resumed, since each time is billed.
+const maxContinuations = 4
 
-// New checks the endpoint's address.
-func New(e Endpoint) (*Client, error) { return &Client{e}, nil }
+// Client makes single attempts at one endpoint. Retries, deadlines, fallback and
+// caching are package wrap's. It is safe for concurrent use.
+type Client struct {
+	Endpoint
+	base    *url.URL
+	dialect dialect
+}
 
-// Ask implements provider.Provider.
-func (c *Client) Ask(context.Context, provider.Request) (provider.Reply, error) {
-	return provider.Reply{}, errors.New("no wire format is implemented yet")
+// New checks the endpoint's address and dialect.
+func New(e Endpoint) (*Client, error) {
+	d, ok := dialectOf(e)
+	if !ok {
+		return nil, fmt.Errorf("unknown dialect %q", e.Dialect)
+	}
+	base, err := url.Parse(e.BaseURL)
+	if err != nil || base.Hostname() == "" || base.Scheme != "http" && base.Scheme != "https" {
+		return nil, errors.New("the base URL is not an http:// or https:// address")
+	}
+	base.Path = strings.TrimSuffix(strings.TrimRight(base.Path, "/"), d.extraSuffix)
+	return &Client{Endpoint: e, base: base, dialect: d}, nil
+}
+
+// Ask implements provider.Provider. A request that the server turns down for
+// something it can do without is amended and sent again, which costs nothing.
+func (c *Client) Ask(ctx context.Context, req provider.Request) (provider.Reply, error) {
+	call := newCall(c, req)
+	a := &answer{watcher: req.Watch()}
+	err := call.run(ctx, a)
+
+	reply := provider.Reply{
+		Text: a.text.answer(a.end == complete), Model: cmp.Or(a.model, call.req.Model), Sources: a.sources, Usage: a.totalUsage(),
+		WithoutImage: req.Image != nil && call.req.Image == nil, Notes: append(call.notes, a.notes...),
+	}
+	if err != nil && ctx.Err() != nil {
+		return reply, ctx.Err()
+	}
+	failure, stoppedEarly := call.judge(a, err)
+	switch hasText := strings.TrimSpace(reply.Text) != ""; {
+	case stoppedEarly && hasText:
+		reply.Cut = failure.Message + "; " + failure.Help
+	case failure != nil:
+		return reply, failure
+	case !hasText:
+		return reply, &provider.Error{Kind: provider.Empty, Message: "the model finished without any text", Help: c.askAgain()}
+	}
+	return reply, nil
+}
+
+func (c *call) run(ctx context.Context, a *answer) error {
+	if p, ok := c.dialect.format.(preparer); ok {
+		if err := p.prepare(ctx, c); err != nil {
+			return err
+		}
+	}
+	for continued := 0; ; {
+		err := c.exchange(ctx, a)
+		if p, ok := errors.AsType[*problem](err); ok && !a.begun && c.amend(p) {
+			continue
+		}
+		if err != nil || a.end != paused || continued == maxContinuations {
+			return err
+		}
+		continued++
+		c.continuation = a.resume()
+		if c.outputCap > 0 {
+			// The cap is the user's, and the budget's, for the whole answer.
+			if c.outputCap = min(c.outputCap, c.MaxTokens-a.totalUsage().OutputTokens); c.outputCap <= 0 {
+				a.end = tokenLimit
+				return nil
+			}
+		}
+	}
+}
+
+func (c *call) exchange(ctx context.Context, a *answer) error {
+	c.optionals = nil
+	path, body := c.dialect.format.request(c)
+	stream, err := c.open(ctx, path, body)
+	if err != nil {
+		return err
+	}
+	defer stream.close()
+	return stream.feed(c.dialect.format, a)
+}
+
+// judge explains a call that did not end well. One that merely stoppedEarly is
+// no failure if it holds text.
+func (c *call) judge(a *answer, err error) (failure *provider.Error, stoppedEarly bool) {
+	if err != nil {
+		_, broke := errors.AsType[*breakdown](err)
+		return c.explain(err, c.req.Model), broke
+	}
+	empty := func(message, help string) (*provider.Error, bool) {
+		return &provider.Error{Kind: provider.Empty, Message: message, Help: help}, true
+	}
+	switch a.end {
+	case complete:
+		return nil, false
+	case refused:
+		return c.refusal(cmp.Or(a.refusal, "the model declined to answer ("+a.reason+")")), false
+	case tokenLimit:
+		if c.window.filledBy(a.usage) {
+			return empty("the model's context window is full", c.attachLess())
+		}
+		return empty(fmt.Sprintf("the output limit was reached (%s_MAX_TOKENS is %d, and reasoning counts toward it)", c.Prefix, c.MaxTokens),
+			fmt.Sprintf("raise %s_MAX_TOKENS, or lower the effort", c.Prefix))
+	case windowFull:
+		return empty("the model's context window is full", c.attachLess())
+	case overlong:
+		return empty(fmt.Sprintf("the answer passed %d MB", provider.MaxAnswerBytes>>20), c.askAgain())
+	default:
+		return empty("the model stopped with the reason "+brief(a.reason), c.askAgain())
+	}
 }

@@ -1,0 +1,110 @@
+package api
+
+import (
+	"cmp"
+	"net/http"
+	"slices"
+	"strings"
+
+	"claude-council/helper/internal/provider"
+)
+
+// kind goes by the vendor's code, then by wording that fits the status, then by the
+// status alone: vendors answer a bad key with 400, and spent credit with 429.
+func (p *problem) kind(model string) provider.Kind {
+	return cmp.Or(p.kindByCode(), p.kindByWording(model), p.kindByStatus())
+}
+
+func (p *problem) kindByCode() provider.Kind {
+	daily := slices.ContainsFunc(p.codes, func(code string) bool { return strings.Contains(code, "perday") })
+	switch {
+	case daily || p.coded("insufficient_quota", "credit_balance_exhausted", "billing_error", "exceeded_current_quota_error",
+		"organization_spend_limit_exceeded", "project_spend_limit_exceeded", "organization_usage_limit_exceeded",
+		"enforced_spend_limit_reached", "contract_spend_limit_reached"):
+		return provider.Quota
+	case p.status == http.StatusUnauthorized || p.coded("invalid_api_key", "api_key_invalid", "authentication_error"):
+		return provider.Auth
+	case p.coded("rate_limit_exceeded", "rate_limit_error", "slow_down"):
+		return provider.RateLimit
+	case p.coded("model_not_found", "deploymentnotfound", "model_decommissioned", "invalid_model"):
+		return provider.Model
+	case p.coded("context_length_exceeded", "exceed_context_size_error", "request_too_large"):
+		return provider.TooLarge
+	case p.coded("content_filter", "content_policy_violation", "invalid_prompt", "bio_policy", "cyber_policy"):
+		return provider.Refused
+	case p.coded("overloaded_error", "engine_overloaded_error"):
+		return provider.Server
+	}
+	return ""
+}
+
+func (p *problem) kindByWording(model string) provider.Kind {
+	switch {
+	case p.status == http.StatusPaymentRequired:
+		return ""
+	case p.outOfCredit():
+		return provider.Quota
+	case p.status == http.StatusTooManyRequests:
+		return ""
+	case p.says("tokens per minute") || p.status == 0 && p.says("rate limit"):
+		return provider.RateLimit
+	case p.says("context window", "context length", "context size", "context limit", "prompt is too long", "prompt too long",
+		"input token count", "maximum prompt length", "model token limit", "reduce the length"):
+		return provider.TooLarge
+	case p.status >= http.StatusInternalServerError:
+		return ""
+	case p.says("incorrect api key", "invalid api key", "api key not valid", "api key is invalid", "api key expired"):
+		return provider.Auth
+	case p.missesModel(model):
+		return provider.Model
+	case p.says("moderation", "flagged", "content policy", "content management policy"):
+		return provider.Refused
+	case p.blocksRegion():
+		return provider.Other
+	}
+	return ""
+}
+
+func (p *problem) kindByStatus() provider.Kind {
+	switch p.status {
+	case http.StatusForbidden:
+		return provider.Auth
+	case http.StatusPaymentRequired:
+		// OpenRouter holds credit back for calls in flight, and then says when to return.
+		if p.retryAfter > 0 {
+			return provider.RateLimit
+		}
+		return provider.Quota
+	case http.StatusTooManyRequests:
+		return provider.RateLimit
+	case http.StatusRequestEntityTooLarge:
+		return provider.TooLarge
+	case http.StatusRequestTimeout, http.StatusConflict:
+		return provider.Server
+	}
+	if p.status >= http.StatusInternalServerError || p.status == 0 && !p.coded("invalid_request_error") {
+		return provider.Server
+	}
+	return provider.Other
+}
+
+func (p *problem) outOfCredit() bool {
+	// Gemini speaks of quota for its limits per minute too.
+	quota := p.says("exceeded your current quota") && !p.coded("resource_exhausted")
+	return p.status < http.StatusInternalServerError &&
+		(quota || p.says("credits", "credit balance", "spending limit", "insufficient balance", "limit: 0"))
+}
+
+// missesModel requires the message to be about the model itself, for only then can another one help.
+func (p *problem) missesModel(model string) bool {
+	aboutModel := p.says("model", "preset") || p.param == "model" || len(model) > len("medium") && p.says(strings.ToLower(model))
+	aboutField := p.param != "" && p.param != "model" || p.says("parameter", "effort", "temperature", "thinking", "response_format", "image input")
+	missing := p.status == http.StatusNotFound || p.coded("not_found_error") || p.blocksRegion() ||
+		p.says("not found", "not exist", "invalid model", "unknown model", "not a valid model", "unsupported model", "no such model",
+			"invalid preset", "unknown preset", "not have access", "not available", "no longer", "decommissioned", "retired")
+	return aboutModel && !aboutField && missing
+}
+
+func (p *problem) blocksRegion() bool {
+	return p.coded("unsupported_country_region_territory") || p.says("region", "country", "location is not supported")
+}

@@ -1,0 +1,147 @@
+package api
+
+import (
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+
+	"claude-council/helper/internal/provider"
+)
+
+// strangeBody is a successful response that is in none of our formats.
+type strangeBody struct{ start string }
+
+func (s *strangeBody) Error() string {
+	return "the server did not answer in the API's format, but with " + s.start
+}
+
+func unreadable(body []byte) error { return &strangeBody{brief(pageText(body))} }
+
+// explain gives any failure of a request its kind, the server's own words and one next step.
+func (c *Client) explain(err error, model string) *provider.Error {
+	if p, ok := errors.AsType[*problem](err); ok {
+		return c.explainProblem(p, model)
+	}
+	if b, ok := errors.AsType[*breakdown](err); ok {
+		return c.explainBreakdown(b)
+	}
+	if _, ok := errors.AsType[*strangeBody](err); ok {
+		return &provider.Error{Kind: provider.Unreadable, Message: err.Error(), Help: c.checkAddress()}
+	}
+	return provider.AsError(err)
+}
+
+func (c *Client) explainProblem(p *problem, model string) *provider.Error {
+	failure := &provider.Error{Kind: p.kind(model), Message: brief(p.message), RetryAfter: p.retryAfter}
+	if p.status != 0 {
+		if failure.Message == "" {
+			failure.Message = http.StatusText(p.status)
+		}
+		failure.Message += fmt.Sprintf(" (HTTP %d)", p.status)
+	}
+	failure.Help = c.nextStep(failure.Kind, p, model)
+	failure.Transient = (failure.Kind == provider.RateLimit || failure.Kind == provider.Server) && !p.final && !p.neverFits()
+	return failure
+}
+
+// neverFits reports a single request that is over a limit per minute, or over the machine's memory. Waiting does not help it.
+func (p *problem) neverFits() bool { return p.says("request too large", "more system memory") }
+
+func (c *Client) nextStep(kind provider.Kind, p *problem, model string) string {
+	switch {
+	case kind == provider.Auth && c.Key == "":
+		return "set " + c.KeyVar
+	case kind == provider.Auth && p.status == http.StatusForbidden:
+		return "check what the key in " + c.KeyVar + " is permitted to do"
+	case kind == provider.Auth:
+		return "put a valid key in " + c.KeyVar
+	case kind == provider.Quota:
+		return "add credit or raise the limit of the account behind " + c.KeyVar
+	case kind == provider.Model && c.isOllama():
+		return "run `ollama pull " + model + "`, or set " + c.Prefix + "_MODEL to an installed model"
+	case kind == provider.Model:
+		return "set " + c.Prefix + "_MODEL to a model that this account can use"
+	case kind == provider.TooLarge:
+		return c.attachLess()
+	case kind == provider.Refused:
+		return c.refusal("").Help
+	case p.neverFits():
+		return "attach less material, or lower " + c.Prefix + "_MAX_TOKENS"
+	case kind == provider.RateLimit:
+		return "wait and ask again, or raise COUNCIL_MAX_RETRIES"
+	case kind == provider.Server:
+		return "ask again later; the fault is the server's"
+	case p.blocksRegion():
+		return "leave " + c.Name + " out with --providers; it does not serve this region"
+	case p.status == http.StatusBadRequest || p.status == http.StatusUnprocessableEntity || p.status == 0:
+		return "check " + c.Prefix + "_MODEL and the other " + c.Prefix + "_ settings against this message"
+	}
+	return c.checkAddress()
+}
+
+func (c *Client) explainBreakdown(b *breakdown) *provider.Error {
+	switch {
+	case !b.connected:
+		return c.explainNoConnection(b)
+	case errors.Is(b, errSilent):
+		return &provider.Error{
+			Kind:    provider.Stall,
+			Message: fmt.Sprintf("%s sent nothing for %s", c.base.Host, c.Silence),
+			Help:    "raise COUNCIL_STALL_SECS if the model needs longer to think",
+		}
+	}
+	return &provider.Error{
+		Kind: provider.Network, Transient: true,
+		Message: fmt.Sprintf("the answer from %s broke off: %s", c.base.Host, brief(b.Error())),
+		Help:    "ask again",
+	}
+}
+
+func (c *Client) explainNoConnection(b *breakdown) *provider.Error {
+	failure := &provider.Error{Kind: provider.Network, Message: fmt.Sprintf("cannot connect to %s: %s", c.base.Host, brief(b.Error()))}
+	_, untrusted := errors.AsType[*tls.CertificateVerificationError](b)
+	switch {
+	case untrusted:
+		failure.Help = "if you trust this server or proxy, add its certificate to the system's store"
+	case c.Sandboxed:
+		failure.Message += "; the host's sandbox may be blocking the network"
+		failure.Help = "run the command outside the sandbox, or allow it to reach " + c.base.Hostname()
+	case c.isOllama():
+		failure.Help = "start it with `ollama serve`, or correct OLLAMA_HOST"
+	case c.Custom:
+		failure.Help, failure.Transient = "check that the server is running, and that "+c.Prefix+"_BASE_URL is its address", mayPass(b)
+	default:
+		failure.Help, failure.Transient = "check your network connection, and HTTPS_PROXY if you need a proxy", mayPass(b)
+	}
+	return failure
+}
+
+// mayPass is false for an unknown name, and for a timeout, which would only be waited out again.
+func mayPass(err error) bool {
+	if dns, ok := errors.AsType[*net.DNSError](err); ok && dns.IsNotFound {
+		return false
+	}
+	timeout, ok := errors.AsType[net.Error](err)
+	return !ok || !timeout.Timeout()
+}
+
+func (c *Client) refusal(words string) *provider.Error {
+	return &provider.Error{Kind: provider.Refused, Message: brief(words), Help: "reword the question, or ask another model"}
+}
+
+func (c *Client) askAgain() string {
+	return "ask again, or choose another model with " + c.Prefix + "_MODEL"
+}
+
+func (c *Client) attachLess() string {
+	return "attach less material, or set " + c.Prefix + "_MODEL to a model with a larger context window"
+}
+
+func (c *Client) checkAddress() string {
+	if c.Custom {
+		return "check that " + c.Prefix + "_BASE_URL is the API's root; for most servers it ends in /v1"
+	}
+	return "check whether a proxy or a login page stands between you and " + c.base.Host
+}

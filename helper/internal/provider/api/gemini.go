@@ -1,0 +1,100 @@
+package api
+
+import (
+	"cmp"
+	"strings"
+
+	"claude-council/helper/internal/provider"
+)
+
+// gemini is Google's generateContent format.
+type gemini struct{}
+
+func (gemini) request(c *call) (string, object) {
+	parts := []object{{"text": c.req.User()}}
+	if c.req.Image != nil {
+		parts = append([]object{{"inlineData": object{"mimeType": c.req.Image.MediaType, "data": c.imageData()}}}, parts...)
+	}
+	config := object{}
+	body := object{"contents": []object{{"role": "user", "parts": parts}}, "generationConfig": config}
+	if c.req.System != "" {
+		body["systemInstruction"] = object{"parts": []object{{"text": c.req.System}}}
+	}
+	if c.continuation != "" {
+		body["continuationToken"] = c.continuation
+	}
+	c.offerSampling(config)
+	if c.req.Effort != "" {
+		level := map[string]string{"none": "minimal", "xhigh": "high", "max": "high"}[c.req.Effort]
+		c.offer(config, "thinkingConfig.thinkingLevel", strings.ToUpper(cmp.Or(level, c.req.Effort)), "thinking", "thinkingConfig")
+	}
+	if c.req.Schema != nil {
+		c.offer(config, "responseMimeType", "application/json", "mime", "mimetype")
+		c.offer(config, "responseJsonSchema", c.req.Schema, "schema", "responseSchema", "mime", "mimetype")
+	}
+	// The model is part of the path, and must not be able to name another.
+	model := strings.NewReplacer("/", "-", "?", "-").Replace(strings.TrimPrefix(c.req.Model, "models/"))
+	return "/models/" + model + ":streamGenerateContent?alt=sse", body
+}
+
+type geminiResponse struct {
+	Error        any
+	ModelVersion string
+	Candidates   []struct {
+		Content struct {
+			Parts []struct {
+				Text    string
+				Thought bool
+			}
+		}
+		FinishReason, FinishMessage, ContinuationToken string
+		GroundingMetadata                              struct {
+			GroundingChunks []struct{ Web struct{ URI, Title string } }
+		}
+	}
+	PromptFeedback struct{ BlockReason string }
+	UsageMetadata  *struct {
+		PromptTokenCount, CachedContentTokenCount, CandidatesTokenCount, ThoughtsTokenCount int
+	}
+}
+
+func (gemini) read(a *answer, event []byte) error {
+	var r geminiResponse
+	if err := decode(event, &r); err != nil {
+		return err
+	}
+	if err := eventProblem(r.Error, event); err != nil {
+		return err
+	}
+	a.begun = a.begun || r.Candidates != nil || r.UsageMetadata != nil
+	a.answeredBy(r.ModelVersion)
+	if u := r.UsageMetadata; u != nil {
+		a.usage = provider.Usage{InputTokens: u.PromptTokenCount, CachedTokens: u.CachedContentTokenCount, OutputTokens: u.CandidatesTokenCount + u.ThoughtsTokenCount}
+	}
+	if reason := r.PromptFeedback.BlockReason; reason != "" {
+		a.refuse("the prompt was blocked (" + reason + ")")
+		a.finish(reason)
+	}
+	if len(r.Candidates) == 0 {
+		return nil
+	}
+	candidate := r.Candidates[0]
+	for _, part := range candidate.Content.Parts {
+		if part.Thought {
+			a.think(part.Text)
+		} else {
+			a.write(part.Text)
+		}
+	}
+	for _, chunk := range candidate.GroundingMetadata.GroundingChunks {
+		a.cite(provider.Source{Title: chunk.Web.Title, URL: chunk.Web.URI})
+	}
+	a.finish(candidate.FinishReason)
+	switch {
+	case a.end == refused:
+		a.refuse(candidate.FinishMessage)
+	case a.end == unexplained && candidate.FinishReason == "CONTINUATION" && candidate.ContinuationToken != "":
+		a.end, a.continuation = paused, candidate.ContinuationToken
+	}
+	return nil
+}

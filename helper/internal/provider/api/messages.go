@@ -1,0 +1,139 @@
+package api
+
+import (
+	"cmp"
+
+	"claude-council/helper/internal/provider"
+)
+
+// messages is Anthropic's Messages format.
+type messages struct{}
+
+func anthropicVersion(e Endpoint) string {
+	if e.Custom {
+		// The version that gateways were written for.
+		return cmp.Or(e.APIVersion, "2023-06-01")
+	}
+	return cmp.Or(e.APIVersion, "2026-10-21")
+}
+
+func (messages) request(c *call) (string, object) {
+	content := c.markedText()
+	if content == nil {
+		content = []object{{"type": "text", "text": c.req.User()}}
+	}
+	if c.req.Image != nil {
+		source := object{"type": "base64", "media_type": c.req.Image.MediaType, "data": c.imageData()}
+		content = append([]object{{"type": "image", "source": source}}, content...)
+	}
+	body := object{"model": c.req.Model, "stream": true, "messages": []object{{"role": "user", "content": content}}}
+	if c.req.System != "" {
+		body["system"] = c.req.System
+	}
+	c.offerSampling(body)
+	if c.req.Effort != "" {
+		c.offer(body, "output_config.effort", c.req.Effort)
+	}
+	if c.req.Schema != nil {
+		c.offer(body, "output_config.format", object{"type": "json_schema", "schema": c.req.Schema}, "schema")
+	}
+	return "/v1/messages", body
+}
+
+type messagesEvent struct {
+	Type    string
+	Message wholeMessage
+	Block   contentBlock `json:"content_block"`
+	Delta   struct {
+		contentBlock
+		messageStop
+	}
+	Error any
+	// A server that does not stream sends the message bare. Its usage is also where message_delta has it.
+	wholeMessage
+}
+
+type wholeMessage struct {
+	Model   string
+	Content []contentBlock
+	Usage   messagesUsage
+	messageStop
+}
+
+type messageStop struct {
+	Reason  string                       `json:"stop_reason"`
+	Details struct{ Explanation string } `json:"stop_details"`
+}
+
+type contentBlock struct {
+	Text, Thinking string
+	Citation       webPage
+	Citations      []webPage
+}
+
+type messagesUsage struct {
+	Input      int `json:"input_tokens"`
+	CacheRead  int `json:"cache_read_input_tokens"`
+	CacheWrite int `json:"cache_creation_input_tokens"`
+	Output     int `json:"output_tokens"`
+}
+
+func (messages) read(a *answer, event []byte) error {
+	var e messagesEvent
+	if err := decode(event, &e); err != nil {
+		return err
+	}
+	if err := eventProblem(e.Error, event); err != nil {
+		return err
+	}
+	a.begun = a.begun || e.Type != ""
+	switch e.Type {
+	case "message_start":
+		e.Message.record(a)
+	case "content_block_start":
+		e.Block.record(a)
+	case "content_block_delta":
+		e.Delta.contentBlock.record(a)
+	case "message_delta":
+		e.Usage.record(a)
+		e.Delta.messageStop.record(a)
+	case "message":
+		e.record(a)
+		fallthrough
+	case "message_stop":
+		a.finish(cmp.Or(a.reason, "end_turn"))
+		a.closed = true
+	}
+	return nil
+}
+
+func (m wholeMessage) record(a *answer) {
+	a.answeredBy(m.Model)
+	m.Usage.record(a)
+	for _, block := range m.Content {
+		block.record(a)
+	}
+	m.messageStop.record(a)
+}
+
+func (b contentBlock) record(a *answer) {
+	a.think(b.Thinking)
+	a.write(b.Text)
+	citeAll(a, append(b.Citations, b.Citation))
+}
+
+func (s messageStop) record(a *answer) {
+	if s.Reason == "refusal" {
+		a.refuse(s.Details.Explanation)
+	}
+	a.finish(s.Reason)
+}
+
+// record takes the larger of each count: they are running totals, which a later event may leave out.
+func (u messagesUsage) record(a *answer) {
+	a.usage = provider.Usage{
+		InputTokens:  max(a.usage.InputTokens, u.Input+u.CacheRead+u.CacheWrite),
+		CachedTokens: max(a.usage.CachedTokens, u.CacheRead),
+		OutputTokens: max(a.usage.OutputTokens, u.Output),
+	}
+}

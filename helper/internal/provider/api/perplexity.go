@@ -1,0 +1,41 @@
+package api
+
+import (
+	"context"
+	"fmt"
+	"strings"
+)
+
+// perplexity is the Agent API, which answers in the Responses format.
+type perplexity struct{ responses }
+
+// prepare replaces the models of the retired Sonar API by the presets that succeed them.
+func (perplexity) prepare(_ context.Context, c *call) error {
+	preset, retired := map[string]string{
+		"sonar": "fast", "sonar-pro": "low", "sonar-reasoning": "medium", "sonar-reasoning-pro": "medium", "sonar-deep-research": "high",
+	}[strings.ToLower(c.req.Model)]
+	if retired {
+		c.notes = append(c.notes, fmt.Sprintf("Perplexity has retired %s, so its preset %s was asked.", c.req.Model, preset))
+		c.req.Model = preset
+	}
+	return nil
+}
+
+func (perplexity) request(c *call) (string, object) {
+	body := responsesBody(c)
+	search := object{"type": "web_search"}
+	if c.Recency != "" {
+		search["filters"] = object{"search_recency_filter": c.Recency}
+		body["tools"] = []object{search}
+	}
+	// Models are written "maker/model". Presets bring their own search.
+	if strings.Contains(c.req.Model, "/") {
+		body["model"], body["tools"] = c.req.Model, []object{search}
+	} else {
+		body["preset"] = c.req.Model
+	}
+	if c.req.Schema != nil {
+		c.offer(body, "response_format", object{"type": "json_schema", "json_schema": c.namedSchema()}, "json_schema", "schema")
+	}
+	return "/v1/agent", body
+}

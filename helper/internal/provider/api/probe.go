@@ -1,0 +1,38 @@
+package api
+
+import (
+	"context"
+	"errors"
+	"net/http"
+
+	"claude-council/helper/internal/provider"
+)
+
+const liveCheck = "`council status --live` checks it with one paid call"
+
+// Probe implements provider.Prober with a request that costs nothing.
+func (c *Client) Probe(ctx context.Context) provider.Health {
+	if c.isOllama() {
+		return c.probeOllama(ctx)
+	}
+	if c.dialect.probePath == "" {
+		return provider.Health{State: provider.Unverified, Detail: "a key is set, but the API has no free check", Fix: liveCheck}
+	}
+	err := c.fetch(ctx, c.dialect.probePath, nil, new(struct{}))
+	if p, ok := errors.AsType[*problem](err); ok && p.withholdsListing() {
+		return provider.Health{State: provider.Unverified, Detail: "reached, but it does not list its models", Fix: liveCheck}
+	}
+	switch {
+	case err != nil:
+		return provider.HealthOf(c.explain(err, ""))
+	case c.Key == "":
+		return provider.Health{State: provider.Ready, Detail: "reached; no key is set"}
+	}
+	return provider.Health{State: provider.Ready, Detail: "key accepted"}
+}
+
+// withholdsListing is true of a server without a model list, and of a key that may only call models.
+func (p *problem) withholdsListing() bool {
+	return p.status == http.StatusNotFound || p.status == http.StatusMethodNotAllowed ||
+		p.status == http.StatusNotImplemented || p.says("missing scopes")
+}

@@ -1,0 +1,164 @@
+package api
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"html"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"claude-council/helper/internal/text"
+)
+
+const maxMessageBytes = 1000
+
+// problem is an error that a server reported, before or after HTTP 200, in any vendor's shape.
+type problem struct {
+	// status is zero for an error in a stream that names none.
+	status  int
+	message string
+	// codes are the machine-readable causes, in lower case.
+	codes []string
+	// param is the field to blame.
+	param      string
+	retryAfter time.Duration
+	// final is set when the server says that trying again is no use.
+	final bool
+}
+
+func (p *problem) Error() string { return p.message }
+
+func responseProblem(response *http.Response, body []byte) *problem {
+	p := parseProblem(body)
+	p.status = response.StatusCode
+	p.retryAfter = cmp.Or(retryAfter(response.Header), p.retryAfter)
+	p.final = response.Header.Get("X-Should-Retry") == "false"
+	if to, err := response.Location(); err == nil && p.status < http.StatusBadRequest {
+		p.message = "the server redirects to " + to.Scheme + "://" + to.Host + to.Path + ", and redirects are not followed"
+	}
+	return p
+}
+
+// eventProblem returns the problem in an event whose error member is set, or nil.
+func eventProblem(member any, event []byte) error {
+	if member == nil || member == "" || member == false {
+		return nil
+	}
+	return parseProblem(event)
+}
+
+func parseProblem(body []byte) *problem {
+	p := new(problem)
+	var value any
+	if json.Unmarshal(body, &value) == nil {
+		p.message = p.gather(value)
+	}
+	if p.message == "" {
+		p.message = pageText(body)
+	}
+	return p
+}
+
+// gather collects the codes in an error of any shape, and returns its message.
+func (p *problem) gather(value any) string {
+	switch v := value.(type) {
+	case string:
+		return v
+	case []any:
+		var messages []string
+		for _, item := range v {
+			messages = append(messages, p.gather(item))
+		}
+		return joinSet(messages, "; ")
+	case object:
+		return p.gatherObject(v)
+	}
+	return ""
+}
+
+func (p *problem) gatherObject(o object) string {
+	for _, name := range []string{"code", "type", "status", "reason", "error_code", "quotaId"} {
+		switch code := o[name].(type) {
+		case string:
+			p.codes = append(p.codes, strings.ToLower(code))
+		case float64:
+			if code >= http.StatusBadRequest && code < 600 {
+				p.status = int(code)
+			}
+		}
+	}
+	if param, ok := o["param"].(string); ok {
+		p.param = param
+	}
+	if delay, ok := o["retryDelay"].(string); ok {
+		p.retryAfter, _ = time.ParseDuration(delay)
+	}
+	p.gather(o["details"])
+	p.gather(o["violations"])
+	// Where a validation error is ("loc"), and what a gateway heard from the vendor ("raw"), are half of the message.
+	place, _ := o["loc"].([]any)
+	message := cmp.Or(p.gather(o["error"]), p.gather(o["message"]), p.gather(o["detail"]), p.gather(o["msg"]), p.gather(o["raw"]))
+	return joinSet([]string{p.gather(place[max(0, len(place)-1):]), message, p.gather(o["metadata"])}, ": ")
+}
+
+func joinSet(parts []string, separator string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), separator)
+}
+
+func retryAfter(header http.Header) time.Duration {
+	const year = 365 * 24 * 60 * 60
+	for _, field := range []struct {
+		name string
+		unit time.Duration
+	}{{"Retry-After-Ms", time.Millisecond}, {"Retry-After", time.Second}} {
+		if n, err := strconv.ParseFloat(header.Get(field.name), 64); err == nil && n > 0 {
+			return time.Duration(min(n, year) * float64(field.unit))
+		}
+	}
+	until, err := http.ParseTime(header.Get("Retry-After"))
+	if err != nil {
+		return 0
+	}
+	// By the server's clock, since ours may be wrong.
+	now, err := http.ParseTime(header.Get("Date"))
+	if err != nil {
+		now = time.Now()
+	}
+	return min(max(until.Sub(now), 0), year*time.Second)
+}
+
+// pageText is a body as a message. Of a web page, which comes from a proxy or a wrong address, only the title matters.
+func pageText(body []byte) string {
+	page, _ := text.Decode(body)
+	if page = strings.TrimSpace(page); !strings.HasPrefix(page, "<") {
+		return page
+	}
+	_, title, _ := strings.Cut(page, "<title>")
+	if title, _, _ = strings.Cut(title, "<"); title == "" {
+		return "a web page"
+	}
+	return fmt.Sprintf("a web page titled %q", strings.TrimSpace(html.UnescapeString(title)))
+}
+
+// brief makes a server's words one line of bounded length. It cuts between
+// words, because half a key would no longer be recognised and redacted.
+func brief(message string) string {
+	line := strings.TrimSpace(text.Line(message))
+	if len(line) <= maxMessageBytes {
+		return line
+	}
+	return line[:strings.LastIndexAny(line[:maxMessageBytes], ` ",`)+1] + "…"
+}
+
+func (p *problem) says(fragments ...string) bool {
+	message := strings.ToLower(p.message)
+	return slices.ContainsFunc(fragments, func(f string) bool { return strings.Contains(message, f) })
+}
+
+func (p *problem) coded(codes ...string) bool {
+	return slices.ContainsFunc(codes, func(code string) bool { return slices.Contains(p.codes, code) })
+}

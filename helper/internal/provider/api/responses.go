@@ -1,0 +1,205 @@
+package api
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"claude-council/helper/internal/provider"
+)
+
+// responses is OpenAI's Responses format, which xAI speaks too.
+type responses struct{}
+
+func (responses) request(c *call) (string, object) {
+	body := responsesBody(c)
+	body["model"] = c.req.Model
+	if c.req.Schema != nil {
+		format := c.namedSchema()
+		format["type"] = "json_schema"
+		c.offer(body, "text.format", format, "json_schema", "schema")
+	}
+	return "/responses", body
+}
+
+func responsesBody(c *call) object {
+	content := []object{{"type": "input_text", "text": c.req.User()}}
+	if c.req.Image != nil {
+		content = append([]object{{"type": "input_image", "image_url": c.imageURL(), "detail": "auto"}}, content...)
+	}
+	body := object{"stream": true, "input": []object{{"type": "message", "role": "user", "content": content}}}
+	if c.req.System != "" {
+		body["instructions"] = c.req.System
+	}
+	c.offerSampling(body)
+	c.offerStorage(body)
+	if c.req.Effort != "" {
+		c.offer(body, "reasoning.effort", c.req.Effort, "reasoning_effort")
+	}
+	return body
+}
+
+type responsesEvent struct {
+	Type       string
+	Delta      string
+	Item       outputItem
+	Annotation webPage
+	Results    []webPage
+	Response   wholeResponse
+	// A server that does not stream sends the response bare.
+	wholeResponse
+}
+
+type wholeResponse struct {
+	Model, Status string
+	Error         any
+	Output        []outputItem
+	Incomplete    struct{ Reason string } `json:"incomplete_details"`
+	Usage         *responsesUsage
+}
+
+type outputItem struct {
+	Type, Phase string
+	Content     []struct {
+		Text, Refusal string
+		Annotations   []webPage
+	}
+	// Results are those of Perplexity's search.
+	Results []webPage
+}
+
+type webPage struct {
+	ID         int
+	Title, URL string
+}
+
+type responsesUsage struct {
+	Input   int `json:"input_tokens"`
+	Output  int `json:"output_tokens"`
+	Details struct {
+		Cached    int `json:"cached_tokens"`
+		CacheRead int `json:"cache_read_input_tokens"`
+	} `json:"input_tokens_details"`
+	Ticks float64 `json:"cost_in_usd_ticks"`
+	Cost  struct {
+		Total float64 `json:"total_cost"`
+	}
+}
+
+func (responses) read(a *answer, event []byte) error {
+	var e responsesEvent
+	if err := decode(event, &e); err != nil {
+		return err
+	}
+	if e.Type == "error" {
+		return parseProblem(event)
+	}
+	if err := eventProblem(e.Error, event); err != nil {
+		return err
+	}
+	a.begun = a.begun || strings.HasPrefix(e.Type, "response.")
+	a.answeredBy(e.Response.Model)
+	citeAll(a, append(e.Results, e.Annotation))
+	switch kind := strings.TrimPrefix(e.Type, "response."); kind {
+	case "output_item.added":
+		a.item.commentary = e.Item.Phase == "commentary"
+	case "output_text.delta":
+		a.writeItem(e.Delta)
+	case "output_item.done":
+		e.Item.record(a, !a.item.streamed)
+	case "refusal.delta":
+		a.refuse(e.Delta)
+	case "completed", "incomplete", "failed":
+		return e.Response.record(a, cmp.Or(e.Response.Status, kind))
+	case "":
+		if e.Output != nil {
+			return e.record(a, cmp.Or(e.Status, "completed"))
+		}
+	default:
+		a.think(e.Delta)
+	}
+	return nil
+}
+
+// writeItem adds text to the current message. Remarks on the way to an answer are not part of it.
+func (a *answer) writeItem(delta string) {
+	if a.item.commentary {
+		a.think(delta)
+		return
+	}
+	if delta == "" {
+		return
+	}
+	if !a.item.streamed && a.text.all.Len() > 0 {
+		a.write("\n\n")
+	}
+	a.item.streamed = true
+	a.write(delta)
+}
+
+// record takes in a finished item. Its text repeats the deltas, unless the server sent none.
+func (item outputItem) record(a *answer, withText bool) {
+	citeAll(a, item.Results)
+	if item.Type != "message" {
+		a.watcher.Active()
+		return
+	}
+	a.item.commentary = item.Phase == "commentary"
+	for _, part := range item.Content {
+		citeAll(a, part.Annotations)
+		if withText {
+			a.writeItem(part.Text)
+		}
+		if a.refusal == "" {
+			a.refuse(part.Refusal)
+		}
+	}
+	a.item.streamed, a.item.commentary = false, false
+}
+
+func (r wholeResponse) record(a *answer, status string) error {
+	a.begun = true
+	a.answeredBy(r.Model)
+	r.Usage.record(a)
+	if status == "failed" {
+		p := new(problem)
+		p.message = cmp.Or(p.gather(r.Error), "the response failed, and the server did not say why")
+		return p
+	}
+	withText := a.text.all.Len() == 0
+	for _, item := range r.Output {
+		item.record(a, withText)
+	}
+	a.finish(cmp.Or(r.Incomplete.Reason, status))
+	a.closed = true
+	return nil
+}
+
+func (u *responsesUsage) record(a *answer) {
+	if u == nil {
+		return
+	}
+	a.usage = provider.Usage{InputTokens: u.Input, OutputTokens: u.Output, CachedTokens: cmp.Or(u.Details.Cached, u.Details.CacheRead)}
+	if a.usage.CachedTokens > u.Input {
+		// Then xAI has counted the two apart.
+		a.usage.InputTokens += a.usage.CachedTokens
+	}
+	const ticksPerDollar = 1e10
+	if cost := cmp.Or(u.Ticks/ticksPerDollar, u.Cost.Total); cost > 0 {
+		a.usage.USD = &cost
+	}
+}
+
+func citeAll(a *answer, pages []webPage) {
+	for _, page := range pages {
+		a.cite(numberedSource(page.ID, page.Title, page.URL))
+	}
+}
+
+func numberedSource(number int, title, url string) provider.Source {
+	source := provider.Source{Title: title, URL: url}
+	if number > 0 {
+		source.ID = strconv.Itoa(number)
+	}
+	return source
+}

@@ -104,12 +104,14 @@ func (g *gatherer) addFound(dir, rel string) {
 	if _, err := os.Lstat(file); errors.Is(err, fs.ErrNotExist) {
 		return // deleted, but still in git's index
 	}
-	if _, err := os.Lstat(filepath.Join(file, ".git")); err == nil {
-		g.leaveOut(g.under(dir, rel+"/"), Vendored, "a repository of its own")
-	} else if cause := g.obstacle(dir, file); cause != "" {
-		g.leaveOut(g.under(dir, rel), cause, "")
-	} else {
+	if cause := g.obstacle(dir, file); cause == "" {
 		g.addFile(g.under(dir, rel), file)
+	} else if _, err := os.Lstat(filepath.Join(file, ".git")); err == nil {
+		g.leaveOut(g.under(dir, rel+"/"), Vendored, "a repository of its own")
+	} else if cause == Unreadable {
+		g.leaveOut(g.under(dir, rel), cause, "not a file that can be opened")
+	} else {
+		g.leaveOut(g.under(dir, rel), cause, "")
 	}
 }
 

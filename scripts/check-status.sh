@@ -1,3 +1,4 @@
 #!/bin/sh
 # Shows which providers work, and how to fix the others.
-exec sh "$(dirname -- "$0")/council" status "$@"
+self=$(readlink -f -- "$0" 2>/dev/null) || self=$0
+exec sh "$(dirname -- "$self")/council" status "$@"

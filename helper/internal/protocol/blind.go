@@ -92,17 +92,17 @@ const (
 		`(?:[- ](?:\d+(?:[.-]\d+)*\w*|Opus|Sonnet|Haiku|Fable|Pro|Flash|Argon|Sol|Astra|Large|Code|K\d[.\d]*))*`
 	kind    = `(?:an? )?(?:AI |large )?(?:language )?(?:model|assistant|AI)`
 	madeBy  = `(?:(?:made|built|created|developed|trained) by|from|by) ` + maker
-	persona = `(?:(?:` + maker + `['’]s )?` + family + `(?:,? (?:` + kind + ` )?` + madeBy + `| \(` + maker + `\))?|` +
-		kind + ` ` + madeBy + `|an? ` + maker + ` (?:model|assistant))`
+	persona = `(?:(?:` + maker + `['’]s )?` + family + `(?:,? (?:` + kind + `,? )?` + madeBy + `| \(` + maker + `\))?|` +
+		kind + `,? ` + madeBy + `|an? ` + maker + ` (?:model|assistant))`
 )
 
 // selfNaming matches the ways in which models say who they are. A vendor that is
 // merely the subject ("use the OpenAI SDK") must stay, or the answer would change.
 var selfNaming = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?im)(\b(?:I am|I['’]m|my name is|speaking as|I was) )(?:` + persona + `|` + madeBy + `)\b\)?()` +
+	return regexp.MustCompile(`(?im)(\b(?:I am|I['’]m|my name is|speaking as|I was) )(?:` + persona + `|` + madeBy + `)(?:\B([^\w]|$)|\b)` +
 		`|((?:^|[.!?:] )[\s*_>#]*(?:as|this is) )` + persona + `([,.:;!]| I\b| here\b)` +
 		`|(^[\s*_]*(?:—|–|--|-- |signed,) ?)` + persona + `([\s*_.]*$)` +
-		`|((?:^|[.!?] )[\s*_#]*)` + persona + `( here\b)`)
+		`|((?:^|[.!?] )[\s*_#]*)` + persona + `( here(?:[,.:;!*_]| [—–-]|$))`)
 })
 
 // anonymise removes an answer's self-identification, and its author's model id

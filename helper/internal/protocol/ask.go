@@ -47,6 +47,10 @@ func askCalls(run *record.Run) (least, most int) {
 	if calls > 1 && run.Request.HasChair() {
 		calls++
 	}
+	if run.Request.Agents {
+		// Each answer has an analysis, and perhaps a follow-up and a second one.
+		return calls + len(run.Seats), calls + 3*len(run.Seats)
+	}
 	return calls, calls
 }
 
@@ -62,6 +66,13 @@ func playAsk(ctx context.Context, s *Session) error {
 	if err := s.requireQuorum(len(answers), 1); err != nil {
 		return err
 	}
+	blinded := s.blind(answers)
+	var audits []audit
+	if s.Request.Agents {
+		if audits, err = analyse(ctx, s, blinded); err != nil {
+			return err
+		}
+	}
 	if len(answers) == 1 {
 		if s.Request.Debate {
 			s.Warn("There was no debate, because only one seat answered.")
@@ -69,7 +80,6 @@ func playAsk(ctx context.Context, s *Session) error {
 		return nil
 	}
 
-	blinded := s.blind(answers)
 	var rebuttals []record.Call
 	if s.Request.Debate {
 		if rebuttals, err = rebut(ctx, s, blinded); err != nil {
@@ -81,9 +91,9 @@ func playAsk(ctx context.Context, s *Session) error {
 	}
 	turn := s.turn("ask-synthesis", struct {
 		Answers, Rebuttals responses
-		OneVendor          bool
-		Verbosity          request.Verbosity
-	}{blinded, s.relabel(blinded, rebuttals), oneVendor(answers), s.Request.Verbosity})
+		Audits             []audit
+		chairing
+	}{blinded, s.relabel(blinded, rebuttals), audits, s.chairing(answers)})
 	turn.Shown = blinded.labels()
 	synthesis, _, err := s.askChair(ctx, record.SynthesisRound, turn)
 	s.Result.Synthesis = synthesis.Text
@@ -92,13 +102,6 @@ func playAsk(ctx context.Context, s *Session) error {
 
 func rebut(ctx context.Context, s *Session, answers responses) ([]record.Call, error) {
 	return s.everyone(ctx, record.RebuttalRound, s.Seats, func(_ int, seat record.Seat) engine.Turn {
-		own, others := answers.split(seat.ID)
-		turn := s.turn("ask-rebuttal", struct {
-			Own     response
-			Others  responses
-			Speaker speaker
-		}{own, others, speaker{Role: seat.Role, Verbosity: s.Request.Verbosity}})
-		turn.Shown = append(responses{own}, others...).labels()
-		return turn
+		return s.replyTurn("ask-rebuttal", answers, seat)
 	})
 }

@@ -1,20 +1,24 @@
 package roster
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 
-	"claude-council/helper/internal/config"
+	"claude-council/helper/internal/catalog"
 	"claude-council/helper/internal/record"
+	"claude-council/helper/internal/request"
+	"claude-council/helper/internal/text"
 )
+
+// enoughVendors is how many a council takes from a host that has more.
+const enoughVendors = 3
+
+func (r *Roster) host() catalog.Host { return catalog.FindHost(string(r.cfg.Host)) }
 
 // hostSeat is a subagent on the host's own model.
 func (r *Roster) hostSeat() record.Seat {
-	vendors := map[config.Host]string{config.Claude: "anthropic", config.Codex: "openai"}
-	return record.Seat{ID: record.HostProvider, Provider: record.HostProvider, Vendor: vendors[r.cfg.Host], Billing: record.InTheHost}
-}
-
-func (r *Roster) hostSeats(n int) []record.Seat {
-	return slices.Repeat([]record.Seat{r.hostSeat()}, n)
+	return record.Seat{ID: record.HostProvider, Provider: record.HostProvider, Vendor: r.host().Vendor, Billing: record.InTheHost}
 }
 
 // Caller is the seat of whoever started the run.
@@ -22,4 +26,104 @@ func (r *Roster) Caller() record.Seat {
 	seat := r.hostSeat()
 	seat.ID, seat.Provider = record.CallerProvider, record.CallerProvider
 	return seat
+}
+
+// hostBench has one seat for each vendor that the host's subagents can sit for.
+// preferred is the user's list of models, which replaces the host's usual ones.
+func (r *Roster) hostBench(preferred []string) []record.Seat {
+	host := r.host()
+	chains, spares := host.Seats, host.Spares
+	if own := chainsOf(host, preferred); len(own) > 0 {
+		seated := min(len(own), enoughVendors)
+		chains, spares = own[:seated], slices.Concat(own[seated:]...)
+	}
+	if len(chains) == 0 {
+		return []record.Seat{r.hostSeat()}
+	}
+	bench := make([]record.Seat, len(chains))
+	for i, chain := range chains {
+		seat := r.hostSeat()
+		seat.Model, seat.DefaultModel = chain[0], true
+		// The engine passes over any whose vendor has another seat by then.
+		seat.StandIns = distinct(slices.Concat(chain, spares, slices.Concat(chains...)))[1:]
+		seat.ChairModels = append(slices.Clone(chains[0]), "")
+		if host.Vendor != "" {
+			seat.StandIns, seat.ChairModels = append(seat.StandIns, ""), nil
+		}
+		bench[i] = describe(seat)
+	}
+	return bench
+}
+
+// chainsOf groups by vendor the models that the host can run. One list thus serves every host.
+func chainsOf(host catalog.Host, models []string) (chains [][]string) {
+	var vendors []string
+	for _, model := range models {
+		vendor, _ := catalog.VendorOf(model)
+		if !host.Runs(vendor) {
+			continue
+		}
+		if !slices.Contains(vendors, vendor) {
+			vendors, chains = append(vendors, vendor), append(chains, nil)
+		}
+		i := slices.Index(vendors, vendor)
+		chains[i] = append(chains[i], host.Spell(model))
+	}
+	return chains
+}
+
+func distinct(items []string) (kept []string) {
+	for _, item := range items {
+		if !slices.Contains(kept, item) {
+			kept = append(kept, item)
+		}
+	}
+	return kept
+}
+
+// hostCouncil seats the host's subagents alone, and returns the roles that they are to take.
+func (r *Roster) hostCouncil(req request.Request, need Need, roles []record.Role) ([]record.Seat, []record.Role) {
+	bench := r.hostBench(req.HostModels)
+	size := cmp.Or(len(roles), req.Members, need.HostSeats)
+	switch {
+	case len(roles) > 0 || !need.HostRoles:
+	case len(bench) > 1 && !req.Local && req.Members == 0:
+		// Roles only stand in for the variety that several vendors bring.
+		size = len(bench)
+	default:
+		roles = builtInRoles()[:size]
+	}
+	seats := make([]record.Seat, size)
+	for i := range seats {
+		seats[i] = bench[i%len(bench)]
+	}
+	return seats, roles
+}
+
+// makeUp brings a roster that was found, not pinned, up to the size that its protocol
+// needs. Another vendor is worth more than another sample of the same model, so a
+// host first lends a subagent for each vendor that it can add. Then providers repeat.
+func (r *Roster) makeUp(seating *Seating, req request.Request, need Need) {
+	providers := ByStrength(seating.Seats)
+	if !need.Repeat || len(providers) == 0 {
+		return
+	}
+	for _, seat := range r.hostBench(req.HostModels) {
+		seated := slices.ContainsFunc(seating.Seats, func(s record.Seat) bool { return s.VendorOf(s.Model) == seat.Vendor })
+		// Only at the host's door is someone sure to be there for the tasks.
+		if req.Routed && seat.Vendor != "" && !seated && len(seating.Seats) < min(need.Least, enoughVendors) {
+			seating.Seats = append(seating.Seats, seat)
+		}
+	}
+	if lent := len(seating.Seats) - len(providers); lent > 0 {
+		seating.Warnings = append(seating.Warnings, fmt.Sprintf("With only %s to seat, the host's subagents take %s for other vendors.",
+			text.Count(len(providers), "provider"), text.Count(lent, "seat")))
+	}
+	if short := need.Least - len(seating.Seats); short > 0 {
+		seating.Warnings = append(seating.Warnings, fmt.Sprintf("There are %d seats and providers for only %d, so a provider sits more than once.",
+			need.Least, len(seating.Seats)))
+		for i := range short {
+			seating.Seats = append(seating.Seats, providers[i%len(providers)])
+		}
+	}
 }

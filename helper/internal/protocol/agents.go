@@ -1,0 +1,143 @@
+package protocol
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"claude-council/helper/internal/engine"
+	"claude-council/helper/internal/record"
+)
+
+// audit is an analyst's work on one answer.
+type audit struct {
+	record.Analysis
+	Label string
+	// Reply is the seat's answer to the analyst's follow-up.
+	Reply string
+}
+
+// analyse has a subagent of the host judge each answer. The subagent has no way
+// to a provider, so it writes its follow-up down and the helper asks it.
+func analyse(ctx context.Context, s *Session, answers responses) ([]audit, error) {
+	var audits []*audit
+	for _, seat := range s.standing(s.Seats) {
+		if own, _ := answers.split(seat.ID); !seat.ByHost() {
+			audits = append(audits, &audit{Analysis: record.Analysis{Seat: seat.ID}, Label: own.Label})
+		}
+	}
+	if len(audits) == 0 {
+		s.Warn("--agents was ignored, because the answers already come from the host's subagents.")
+		return nil, nil
+	}
+	err := judge(ctx, s, answers, audits)
+	audits = slices.DeleteFunc(audits, func(a *audit) bool { return a.Quality == "" })
+	var retried []*audit
+	if err == nil {
+		retried, err = followUp(ctx, s, answers, audits)
+	}
+	if err == nil && len(retried) > 0 {
+		err = judge(ctx, s, answers, retried)
+	}
+
+	var done []audit
+	for _, a := range audits {
+		done, s.Result.Analyses = append(done, *a), append(s.Result.Analyses, a.Analysis)
+	}
+	slices.SortFunc(done, func(a, b audit) int { return strings.Compare(a.Label, b.Label) })
+	return done, err
+}
+
+// judge fills in each audit's analysis. One that cannot be had stays as it was.
+func judge(ctx context.Context, s *Session, answers responses, audits []*audit) error {
+	turns := make([]engine.Turn, len(audits))
+	for i, a := range audits {
+		own, others := answers.split(a.Seat)
+		turns[i] = s.turn("ask-analysis", struct {
+			*audit
+			Judged, Others responses
+		}{a, responses{own}, others})
+		// The task's paths hold the seat's id, so that must not give the author away.
+		turns[i].Seat = record.Seat{ID: "analyst-" + strings.ToLower(a.Label), Provider: record.HostProvider, Billing: record.InTheHost}
+		turns[i].Chair, turns[i].Shown = true, slices.Insert(others, 0, own).labels()
+		if a.Retried {
+			turns[i].Step = "again"
+		}
+	}
+	readings, err := readRound(ctx, s, record.AnalysisRound, turns, readAnalysis)
+	if err != nil {
+		return err
+	}
+	for i, r := range readings {
+		a := audits[i]
+		switch {
+		case r.readable():
+			r.Value.Seat, r.Value.Retried = a.Seat, a.Retried
+			if a.Retried {
+				r.Value.FollowUp = a.FollowUp
+			}
+			a.Analysis = r.Value
+		case r.Answered():
+			s.Warn(fmt.Sprintf("An analysis of the answer from %s could not be read: %v.", a.Seat, r.Unreadable))
+		}
+	}
+	return nil
+}
+
+// followUp puts the analysts' questions to the seats, and returns the audits that got a reply.
+func followUp(ctx context.Context, s *Session, answers responses, audits []*audit) (retried []*audit, err error) {
+	var asking []*audit
+	var turns []engine.Turn
+	for _, seat := range s.Seats {
+		i := slices.IndexFunc(audits, func(a *audit) bool { return a.Seat == seat.ID && a.FollowUp != "" })
+		if i < 0 {
+			continue
+		}
+		own, _ := answers.split(seat.ID)
+		turn := s.turn("ask-follow-up", struct {
+			Own, FollowUp string
+			Speaker       speaker
+		}{own.Text, audits[i].FollowUp, speaker{Role: seat.Role, Verbosity: s.Request.Verbosity}})
+		turn.Seat, turn.Image = seat, true
+		asking, turns = append(asking, audits[i]), append(turns, turn)
+	}
+	if len(turns) == 0 {
+		return nil, nil
+	}
+	calls, err := s.round(ctx, record.FollowUpRound, turns)
+	for i, call := range calls {
+		if a := asking[i]; call.Answered() {
+			a.Retried, a.Reply = true, s.unsigned(a.Label, call).Text
+			retried = append(retried, a)
+		}
+	}
+	return retried, err
+}
+
+func readAnalysis(call record.Call) (record.Analysis, error) {
+	var a record.Analysis
+	start := strings.IndexByte(call.Text, '{')
+	if start < 0 {
+		return a, errors.New("it has no JSON object")
+	}
+	if err := json.NewDecoder(strings.NewReader(call.Text[start:])).Decode(&a); err != nil {
+		return a, fmt.Errorf("its JSON is not valid (%w)", err)
+	}
+	tidy := func(word string) string { return strings.ToLower(strings.TrimSpace(word)) }
+	a.Quality, a.Confidence, a.FollowUp = tidy(a.Quality), tidy(a.Confidence), strings.TrimSpace(a.FollowUp)
+	a.KeyRecommendations = slices.DeleteFunc(a.KeyRecommendations, func(r string) bool { return tidy(r) == "" })
+	switch {
+	case !slices.Contains([]string{"good", "fair", "poor"}, a.Quality):
+		return a, errors.New(`"quality" must be "good", "fair" or "poor"`)
+	case !slices.Contains([]string{"high", "medium", "low"}, a.Confidence):
+		return a, errors.New(`"confidence" must be "high", "medium" or "low"`)
+	case len(a.KeyRecommendations) < 1 || len(a.KeyRecommendations) > 5:
+		return a, errors.New(`"key_recommendations" must hold one to five sentences`)
+	case tidy(a.UniquePerspective) == "" || tidy(a.BlindSpots) == "":
+		return a, errors.New(`"unique_perspective" and "blind_spots" must not be empty`)
+	}
+	return a, nil
+}

@@ -1,0 +1,195 @@
+package protocol
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"claude-council/helper/internal/ending"
+	"claude-council/helper/internal/engine"
+	"claude-council/helper/internal/record"
+	"claude-council/helper/internal/request"
+)
+
+func challengeCalls(run *record.Run) (least, most int) {
+	seats := len(run.Seats)
+	switch {
+	case seats == 1 || !run.Request.HasChair():
+		return seats, seats
+	case run.Request.Effort == request.Light:
+		return seats + 1, seats + 1
+	default:
+		return seats + 2, 2*seats + 1
+	}
+}
+
+// challenge is the state of one, which is also what its prompts are filled from.
+type challenge struct {
+	s       *Session
+	Drafts  responses
+	Triage  record.Triage
+	Reasons string
+	Attacks responses
+	chairing
+}
+
+func playChallenge(ctx context.Context, s *Session) error {
+	s.Result.Deliberation = new(record.Deliberation)
+	drafts, err := draft(ctx, s, "challenge-draft")
+	if err != nil || len(drafts) == 1 {
+		return err
+	}
+	if !s.Request.HasChair() {
+		s.Warn("A challenge without a chair ends with the drafts: nobody picks a leader or rules.")
+		return nil
+	}
+	c := &challenge{s: s, Drafts: s.blind(drafts), chairing: s.chairing(drafts)}
+	if s.Request.Effort == request.Light {
+		return c.synthesise(ctx)
+	}
+
+	triage, err := readChair(ctx, s, record.TriageRound, c.turn("challenge-triage"), c.readTriage)
+	switch {
+	case err != nil || !triage.Answered():
+		return err
+	case triage.Unreadable != nil:
+		s.Warn(fmt.Sprintf("The triage could not be read, so no leader was attacked and the chair weighed the drafts directly: %v.", triage.Unreadable))
+		return c.synthesise(ctx)
+	}
+	c.Triage, c.Reasons = triage.Value, withoutTriageLines(s.unsigned("", triage.Call).Text)
+	s.Result.Deliberation.Triage = &triage.Value
+	if c.Triage.Consensus != record.FullConsensus {
+		if err := c.attack(ctx); err != nil {
+			return err
+		}
+	}
+	return c.rule(ctx)
+}
+
+func (c *challenge) turn(task string) engine.Turn {
+	turn := c.s.turn(task, c)
+	turn.Shown = c.Drafts.labels()
+	return turn
+}
+
+// word reads one line of the chair's ending, which it may not borrow from what it was shown.
+func (c *challenge) word(call record.Call, key string, allowed ...string) (string, error) {
+	quotable := []string{c.s.context}
+	for _, r := range slices.Concat(c.Drafts, c.Attacks) {
+		quotable = append(quotable, r.Text)
+	}
+	return ending.Word(call.Text, key, allowed, quotable...)
+}
+
+func (c *challenge) readTriage(call record.Call) (record.Triage, error) {
+	letters := make([]string, len(c.Drafts))
+	for i, d := range c.Drafts {
+		letters[i] = d.Label
+	}
+	consensus, err := c.word(call, "CONSENSUS", string(record.FullConsensus), string(record.PartialConsensus), string(record.NoConsensus))
+	if err != nil {
+		return record.Triage{}, err
+	}
+	leader, err := c.word(call, "LEADER", letters...)
+	if err != nil {
+		return record.Triage{}, err
+	}
+	return record.Triage{Consensus: record.Consensus(consensus), Leader: leader, Seat: c.Drafts[slices.Index(letters, leader)].seat}, nil
+}
+
+func (c *challenge) readRuling(call record.Call) (record.Ruling, error) {
+	if call.Status == record.Cut {
+		return "", errors.New("it stopped before its end")
+	}
+	ruling, err := c.word(call, "RULING", string(record.Survived), string(record.Modified), string(record.Overturned))
+	return record.Ruling(ruling), err
+}
+
+var triageLines = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?im)^[\W_]*(?:CONSENSUS|LEADER)[*_ ]*:[\W_]*\w+[*_.\x60 ]*$`)
+})
+
+// withoutTriageLines leaves the reasons, so that a later reply has no ending to copy.
+func withoutTriageLines(triage string) string {
+	return strings.TrimSpace(triageLines().ReplaceAllString(triage, ""))
+}
+
+func (c *challenge) attack(ctx context.Context) error {
+	s := c.s
+	leader, _ := c.Drafts.split(c.Triage.Seat)
+	attackers := slices.DeleteFunc(slices.Clone(s.Seats), func(seat record.Seat) bool { return seat.ID == leader.seat })
+	contested := ""
+	if c.Triage.Consensus == record.PartialConsensus {
+		contested = c.Reasons
+	}
+	attacks, err := s.everyone(ctx, record.AttackRound, attackers, func(_ int, seat record.Seat) engine.Turn {
+		own, _ := c.Drafts.split(seat.ID)
+		turn := s.turn("challenge-attack", struct {
+			Leader, Own response
+			Contested   string
+			Speaker     speaker
+		}{leader, own, contested, speaker{Role: seat.Role, Verbosity: s.Request.Verbosity}})
+		turn.Shown = responses{leader, own}.labels()
+		return turn
+	})
+	if c.Attacks = s.relabel(c.Drafts, attacks); err == nil && len(attacks) == 0 {
+		s.Warn("No seat answered the attack round, so the leader was tested by the chair alone.")
+	}
+	return err
+}
+
+func (c *challenge) rule(ctx context.Context) error {
+	// The triage saw the drafts in the first order; the ruling should not inherit its bias.
+	c.Drafts = c.Drafts.rotated(1, 2)
+	ruling, err := readChair(ctx, c.s, record.RulingRound, c.turn("challenge-ruling"), c.readRuling)
+	if err == nil {
+		c.conclude(ruling)
+	}
+	return err
+}
+
+// synthesise ends a challenge that has no leader. The ruling is then on the
+// obvious answer, and not worth a repair call.
+func (c *challenge) synthesise(ctx context.Context) error {
+	call, _, err := c.s.askChair(ctx, record.SynthesisRound, c.turn("challenge-synthesis"))
+	if err == nil {
+		ruling, unreadable := c.readRuling(call)
+		c.conclude(reading[record.Ruling]{call, ruling, unreadable})
+	}
+	return err
+}
+
+func (c *challenge) conclude(ruling reading[record.Ruling]) {
+	c.s.Result.Synthesis = ruling.Text
+	if ruling.readable() {
+		c.s.Result.Deliberation.Ruling = ruling.Value
+	} else if ruling.Answered() {
+		c.s.Warn(fmt.Sprintf("There is no ruling, because the chair's could not be read: %v.", ruling.Unreadable))
+	}
+}
+
+// readChair is askChair for a reply with a structured ending, which gets one repair call.
+func readChair[T any](ctx context.Context, s *Session, name string, turn engine.Turn, parse func(record.Call) (T, error)) (r reading[T], err error) {
+	var ok bool
+	if r.Call, ok, err = s.askChair(ctx, name, turn); !ok {
+		return r, err
+	}
+	if r.Value, r.Unreadable = parse(r.Call); r.Unreadable == nil {
+		return r, nil
+	}
+	if i := slices.IndexFunc(s.Seats, func(seat record.Seat) bool { return seat.ID == r.Seat }); i >= 0 {
+		turn.Seat = s.Seats[i]
+	} else {
+		turn.Seat = *s.Chair
+	}
+	turn.Seat.Role, turn.Chair = record.Role{}, true
+	repaired, err := s.Round(ctx, name, []engine.Turn{repairTurn(turn, r.Call, r.Unreadable)})
+	if err == nil && repaired[0].Answered() {
+		r.Value, r.Unreadable = parse(repaired[0])
+	}
+	return r, err
+}

@@ -1,0 +1,112 @@
+package request
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"claude-council/helper/internal/flags"
+)
+
+// opening is what a prefix or controls say about the question that follows them.
+type opening struct {
+	// named is "" for words that name no protocol.
+	named Protocol
+	// implied are the flags that the opening stands for.
+	implied flags.Values
+	// models are the loose names after "council with".
+	models   []string
+	question string
+}
+
+// prefixes are the words before the colon, in lower case.
+var prefixes = map[string]Protocol{
+	"council": Brainstorm, "brainstorm": Brainstorm, "collaborative council": Brainstorm,
+	"debate": Challenge, "stress-test": Challenge, "stress test": Challenge, "adversarial council": Challenge,
+	"council this": Decide,
+	"vote":         Vote, "review": Review, "plan": Plan, "argue": Debate,
+}
+
+// modifiers may stand before the prefix of a brainstorm or a challenge.
+var modifiers = map[string]flags.Value{
+	"verbose": {Name: "verbose", Text: "true"}, "raw": {Name: "raw", Text: "true"},
+	"quick": {Name: "effort", Text: string(Light)}, "full": {Name: "effort", Text: string(Full)},
+}
+
+// controls are the flags of decide that may also be written key=value.
+var controls = []string{"mode", "depth", "debate", "artifacts", "context"}
+
+func readOpening(words string) opening {
+	before, rest := readControls(words)
+	prefixed := readPrefix(rest)
+	switch {
+	case prefixed.named == Decide:
+		after, question := readControls(prefixed.question)
+		return opening{named: Decide, implied: slices.Concat(before, after), question: question}
+	case len(before) > 0:
+		return opening{named: Decide, implied: before, question: rest}
+	default:
+		return prefixed
+	}
+}
+
+var prefixForms = sync.OnceValue(func() (forms struct{ plain, with, separator *regexp.Regexp }) {
+	forms.plain = regexp.MustCompile(`^([\pL\pZ\t-]{1,60})[:：]`)
+	// A model's id may hold a colon, so one that a space follows is preferred.
+	forms.with = regexp.MustCompile(`(?i)^([\pL\pZ\t]{0,50}council)[\pZ\t]+with[\pZ\t]+(?:([^\n?]{1,200}?)[:：](?:\s|$)|([^\n?:：]{1,200})[:：])`)
+	forms.separator = regexp.MustCompile(`(?i)[,;&+]|\sand\s`)
+	return forms
+})
+
+// readPrefix leaves words that open with no prefix as they are.
+func readPrefix(words string) opening {
+	none := opening{question: words}
+	var o opening
+	match := prefixForms().with.FindStringSubmatch(words)
+	if match != nil {
+		for _, name := range prefixForms().separator.Split(match[2]+match[3], -1) {
+			if name = strings.TrimSpace(name); name != "" {
+				o.models = append(o.models, name)
+			}
+		}
+	} else if match = prefixForms().plain.FindStringSubmatch(words); match == nil {
+		return none
+	}
+	head := strings.Fields(strings.ToLower(match[1]))
+	for len(head) > 0 && modifiers[head[0]].Name != "" {
+		o.implied, head = append(o.implied, modifiers[head[0]]), head[1:]
+	}
+	o.named = prefixes[strings.Join(head, " ")]
+	if o.named == "" || len(o.implied) > 0 && !slices.Contains(deliberations, o.named) {
+		return none
+	}
+	o.question = strings.TrimLeftFunc(words[len(match[0]):], unicode.IsSpace)
+	return o
+}
+
+// readControls reads the key=value words that open words. The first with a value
+// that decide does not know starts the question ("mode=dark is ignored, why?"),
+// but after a good one it can only be a slip, for Build to report.
+func readControls(words string) (values flags.Values, rest string) {
+	for {
+		word := words[:strings.IndexFunc(words+" ", unicode.IsSpace)]
+		key, value, _ := strings.Cut(strings.ToLower(strings.TrimRight(word, ",;:")), "=")
+		control := flags.Value{Name: key, Text: value}
+		if slip := len(values) > 0 && value != "" && slices.Contains(controls, key); !slip && !isControl(control) {
+			return values, words
+		}
+		values, words = append(values, control), strings.TrimLeftFunc(words[len(word):], unicode.IsSpace)
+	}
+}
+
+// isControl reports whether v is one of decide's controls, with a value that it takes.
+func isControl(v flags.Value) bool {
+	// Decide may read a bare --debate as a value of its own, but that is also how ask spells it.
+	if _, isSwitch := flags.Switch(v.Text); isSwitch || v.Text == "" || !slices.Contains(controls, v.Name) {
+		return false
+	}
+	o, _ := findOption(v.Name, Decide)
+	return o.set(new(Request), v.Text) == nil
+}

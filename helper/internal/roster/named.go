@@ -1,0 +1,114 @@
+package roster
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"claude-council/helper/internal/catalog"
+	"claude-council/helper/internal/fault"
+	"claude-council/helper/internal/record"
+	"claude-council/helper/internal/request"
+)
+
+// named seats the models of "council with X, Y and Z:", one for each vendor.
+func (r *Roster) named(req request.Request) ([]record.Seat, error) {
+	var found []record.Seat
+	for _, name := range r.Names() {
+		source, err := r.Source(name)
+		if err != nil {
+			return nil, err
+		}
+		if source.Found && source.Missing == nil && !req.Local {
+			found = append(found, source.Seat)
+		}
+	}
+	var seats []record.Seat
+	for _, name := range req.Named {
+		seat, err := r.resolve(name, found)
+		if err != nil {
+			return nil, err
+		}
+		vendor := seat.VendorOf(seat.Model)
+		if twin := slices.IndexFunc(seats, func(s record.Seat) bool { return s.VendorOf(s.Model) == vendor }); twin >= 0 {
+			return nil, fault.New(fault.BadArg, "%q and %q are both made by %s, and would share their blind spots", req.Named[twin], name, vendor).
+				Hint("replace one with another vendor's model; --providers seats any models that you want")
+		}
+		seats = append(seats, seat)
+	}
+	return seats, nil
+}
+
+// resolve finds the model that a loose name means, and someone to run it:
+// a provider that was found, or else the host.
+func (r *Roster) resolve(name string, found []record.Seat) (record.Seat, error) {
+	provider, _, hasModel := strings.Cut(strings.ToLower(name), ":")
+	if isFound := slices.ContainsFunc(found, func(s record.Seat) bool { return s.Provider == provider }); isFound || hasModel && !strings.Contains(name, " ") {
+		return r.parseSeat(name)
+	}
+	if i := slices.IndexFunc(found, func(s record.Seat) bool { return means(name, s.Model, s.VendorOf(s.Model)) }); i >= 0 {
+		return found[i], nil
+	}
+	model, ok := r.modelMeant(name)
+	if !ok {
+		return record.Seat{}, fault.New(fault.BadArg, "no model is known as %q", name).
+			Hint("use a name such as opus, gpt or gemini flash, a model's full id, or provider:model")
+	}
+	vendor, _ := catalog.VendorOf(model)
+	for _, seat := range found {
+		// A gateway or a local server has its own names, and need not have the vendor's other models.
+		if seat.VendorOf(seat.Model) == vendor && !strings.Contains(seat.Model, "/") && seat.Billing != record.OnThisMachine {
+			if known, ok := catalog.FindModel(model); ok {
+				model = known.ID
+			}
+			return r.parseSeat(seat.Provider + ":" + model)
+		}
+	}
+	if r.host().Runs(vendor) {
+		return r.parseSeat(record.HostProvider + ":" + r.host().Spell(model))
+	}
+	return record.Seat{}, fault.New(fault.NoProviders, "%q means %s, and no provider for %s is set up", name, model, vendor).
+		Hint("name another model; `council status` shows how to add the provider")
+}
+
+// modelMeant prefers the models that are in ordinary use to the rest of the catalog.
+func (r *Roster) modelMeant(name string) (string, bool) {
+	var models []string
+	if len(r.host().Seats) > 0 {
+		models = r.host().Models()
+	}
+	for _, api := range catalog.APIs() {
+		models = append(models, api.Model, api.Fallback)
+	}
+	for _, model := range catalog.Models() {
+		models = append(models, model.ID)
+	}
+	for _, model := range models {
+		if vendor, known := catalog.VendorOf(model); known && means(name, model, vendor) {
+			return model, true
+		}
+	}
+	// What looks like a full id may be newer than the catalog.
+	id := strings.ToLower(strings.Join(strings.Fields(name), "-"))
+	_, known := catalog.VendorOf(id)
+	return id, known && strings.ContainsAny(id, "0123456789")
+}
+
+// means reports whether each word of a loose name is in a model's id or names its vendor.
+func means(name, model, vendor string) bool {
+	has, words := append(wordsOf(model), vendor), wordsOf(name)
+	return len(words) > 0 && !slices.ContainsFunc(words, func(word string) bool { return !slices.Contains(has, word) })
+}
+
+var nameWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\pL+|\d+(?:[.-]\d{1,2}\b)?`) })
+
+// wordsOf keeps a version as one word, so that "5" is not "5.5", and spells "5-5" as "5.5".
+func wordsOf(name string) []string {
+	name = strings.NewReplacer("chatgpt", "gpt", "’s", "", "'s", "").Replace(strings.ToLower(name))
+	words := nameWord().FindAllString(name, -1)
+	for i, word := range words {
+		words[i] = strings.ReplaceAll(word, "-", ".")
+	}
+	return words
+}

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -9,13 +8,19 @@ import (
 	"claude-council/helper/internal/record"
 )
 
-func (r *round) isOpen(s slot) bool {
-	return slices.ContainsFunc(r.Run.Tasks, func(t record.Task) bool { return t.ID == s.call.ID })
+// task finds a slot's open task, or returns nil.
+func (r *round) task(s slot) *record.Task {
+	i := slices.IndexFunc(r.Run.Tasks, func(t record.Task) bool { return t.ID == s.call.ID })
+	if i < 0 {
+		return nil
+	}
+	return &r.Run.Tasks[i]
 }
 
 // collect turns the host's reply to an open task into a call, if there is one yet.
 func (r *round) collect(s slot) bool {
-	if !r.isOpen(s) {
+	task := r.task(s)
+	if task == nil {
 		return false
 	}
 	submission, ok, err := r.Dir.Submission(s.call.ID)
@@ -25,9 +30,12 @@ func (r *round) collect(s slot) bool {
 		return false
 	}
 
-	call := s.call
-	call.Model, call.ModelUnverified = cmp.Or(submission.Model, call.Model), submission.Model == ""
-	call.Vendor = s.Seat.VendorOf(call.Model)
+	submission.Failure, _ = r.Redactor.Text(submission.Failure)
+	if submission.Failure != "" && r.offerAgain(s, task, submission.Failure) {
+		return false
+	}
+
+	call := r.credit(s, *task, submission.Model)
 	// A subagent may have read files that the material withholds, and its reply goes on to other vendors.
 	call.Text, _ = r.Redactor.Text(submission.Text)
 	call.Status = record.OK
@@ -49,7 +57,7 @@ func (r *round) settle(call record.Call) {
 // await opens the tasks that the host has yet to do. A host that comes back
 // with a quorum has had its chance, and the rest are late.
 func (r *round) await(slots []slot) error {
-	if r.hasQuorum() && r.isOpen(slots[0]) {
+	if r.hasQuorum() && r.task(slots[0]) != nil {
 		for _, s := range slots {
 			s.call.Status = record.Late
 			r.settle(s.call)
@@ -57,10 +65,10 @@ func (r *round) await(slots []slot) error {
 		return nil
 	}
 	for _, s := range slots {
-		if r.isOpen(s) {
+		if r.task(s) != nil {
 			continue
 		}
-		task := record.Task{ID: s.call.ID, For: record.ForSubagent, Seat: s.Seat.ID, Model: s.Seat.Model}
+		task := record.Task{ID: s.call.ID, For: record.ForSubagent, Seat: s.Seat.ID, Model: r.firstModel(s)}
 		if s.Seat.Provider == record.CallerProvider {
 			task.For = record.ForCaller
 		}

@@ -31,6 +31,10 @@ type Seat struct {
 	Role Role `json:"role,omitzero"`
 	// Billing is empty for a seat that is paid by the token.
 	Billing Billing `json:"billing,omitempty"`
+	// StandIns take a host seat's tasks, in order, when its model fails. ChairModels
+	// come before its own model when it chairs. "" is the session's model.
+	StandIns    []string `json:"stand_ins,omitempty"`
+	ChairModels []string `json:"chair_models,omitempty"`
 }
 
 // Billing says why a seat has no price per token.
@@ -123,6 +127,8 @@ type Task struct {
 	Prompt string `json:"prompt"`
 	// Reply is the file to write.
 	Reply string `json:"reply"`
+	// Attempts are the models on which the host has already failed to do it.
+	Attempts []provider.Attempt `json:"attempts,omitempty"`
 }
 
 // The values of Task.For.

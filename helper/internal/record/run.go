@@ -97,6 +97,8 @@ type Result struct {
 	// Verdict and MinorityReport are a chair's words on a decision or a review.
 	Verdict        string `json:"verdict,omitempty"`
 	MinorityReport string `json:"minority_report,omitempty"`
+	// Analyses are those of ask --agents, in the order of the seats.
+	Analyses []Analysis `json:"analyses,omitempty"`
 	*Deliberation
 	*Review
 	*Decision

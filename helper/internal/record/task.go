@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -75,6 +76,11 @@ func (d Dir) Submission(id string) (s Submission, ok bool, err error) {
 	}
 	s.Text, _ = text.Decode(data)
 	return s, err == nil && strings.TrimSpace(s.Text) != "", err
+}
+
+// Withdraw removes a failed attempt's reply, so that the task can be answered again.
+func (d Dir) Withdraw(id string) error {
+	return errors.Join(os.RemoveAll(d.File(taskReply(id))), os.RemoveAll(d.File(taskSubmission(id))))
 }
 
 // KeepReply replaces the host's reply file with a private copy of the text that counted.

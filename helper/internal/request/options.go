@@ -36,6 +36,10 @@ var seatOptions = []option{{
 	setting: true,
 	set:     setSwitch(func(r *Request) *bool { return &r.Local }),
 }, {
+	Spec:    flags.Spec{Name: "host-models", Arg: "MODELS", Usage: "the models for the host's subagents, the preferred ones first"},
+	setting: true, variable: "COUNCIL_HOST_MODELS", list: true,
+	set: setList(func(r *Request) *[]string { return &r.HostModels }),
+}, {
 	Spec: flags.Spec{Name: "access", Arg: "LEVEL", Usage: "what agent CLIs may do in the project: none or read"},
 	set: func(r *Request, value string) error {
 		err := setChoice(func(r *Request) *provider.Access { return &r.Access }, "none", provider.ReadAccess)(r, value)
@@ -141,6 +145,10 @@ var askOptions = []option{{
 	Spec: flags.Spec{Name: "debate", Usage: "add a round in which the seats answer each other"},
 	only: []Protocol{Ask}, setting: true,
 	set: setSwitch(func(r *Request) *bool { return &r.Debate }),
+}, {
+	Spec: flags.Spec{Name: "agents", Usage: "have a subagent of the host judge each answer, and follow up where it is vague"},
+	only: []Protocol{Ask},
+	set:  setSwitch(func(r *Request) *bool { return &r.Agents }),
 }, {
 	Spec: flags.Spec{Name: "members", Arg: "N", Usage: "how many subagents a local council has (4, at most 8)"},
 	only: []Protocol{Ask}, setting: true,

@@ -56,6 +56,9 @@ type Request struct {
 	Local     bool            `json:"local,omitempty"`
 	Members   int             `json:"members,omitempty"`
 	Access    provider.Access `json:"access,omitempty"`
+	// Named are the loose names of "council with X and Y:", which override Providers.
+	Named      []string `json:"named,omitempty"`
+	HostModels []string `json:"host_models,omitempty"`
 
 	Files []string `json:"files,omitempty"`
 	// Diff attaches changes: those of Range, or else everything uncommitted.
@@ -71,6 +74,7 @@ type Request struct {
 
 	Verbosity Verbosity `json:"verbosity,omitempty"`
 	Debate    bool      `json:"debate,omitempty"`
+	Agents    bool      `json:"agents,omitempty"`
 	Quorum    int       `json:"quorum,omitempty"`
 	// Grace is nil for the default of ten seconds.
 	Grace   *time.Duration `json:"grace_ns,omitempty"`

@@ -70,12 +70,6 @@ func (r *Roster) discover(need Need) (seating Seating, err error) {
 		slices.SortStableFunc(seating.Seats, func(a, b record.Seat) int { return cmp.Compare(cmp.Or(a.Tier, 3), cmp.Or(b.Tier, 3)) })
 		seating.Seats = seating.Seats[:need.Most]
 	}
-	if need.Repeat && found < need.Least {
-		for i := range need.Least - found {
-			seating.Seats = append(seating.Seats, ByStrength(seating.Seats[:found])[i%found])
-		}
-		seating.Warnings = []string{fmt.Sprintf("There are %d seats and providers for only %d, so a provider sits more than once.", need.Least, found)}
-	}
 	return seating, nil
 }
 

@@ -46,11 +46,14 @@ func (r *Roster) Seat(req request.Request, need Need) (seating Seating, err erro
 		roles = need.Roles
 	}
 	switch {
+	case len(req.Named) > 0:
+		seating.Seats, err = r.named(req)
 	case req.Local:
 	case len(req.Providers) > 0:
 		seating.Seats, err = r.pinned(req.Providers)
 	default:
 		seating, err = r.discover(need)
+		r.makeUp(&seating, req, need)
 	}
 	if err != nil {
 		return seating, err
@@ -59,11 +62,7 @@ func (r *Roster) Seat(req request.Request, need Need) (seating Seating, err erro
 		if r.cfg.Host == config.Terminal && !req.Local {
 			return seating, r.noProviders()
 		}
-		size := cmp.Or(len(roles), req.Members, need.HostSeats)
-		if len(roles) == 0 && need.HostRoles {
-			roles = builtInRoles()[:size]
-		}
-		seating.Seats = r.hostSeats(size)
+		seating.Seats, roles = r.hostCouncil(req, need, roles)
 	}
 	seating.Seats = number(assign(seating.Seats, roles))
 	if len(seating.Seats) > request.MaxSeats {

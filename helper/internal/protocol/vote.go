@@ -1,3 +1,231 @@
 package protocol
 
-var voteProtocols []Protocol
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"claude-council/helper/internal/ending"
+	"claude-council/helper/internal/engine"
+	"claude-council/helper/internal/fault"
+	"claude-council/helper/internal/record"
+	"claude-council/helper/internal/request"
+	"claude-council/helper/internal/roster"
+	"claude-council/helper/internal/text"
+)
+
+var voteProtocols = []Protocol{vote, debate}
+
+var vote = Protocol{
+	Name:    request.Vote,
+	Summary: "have models choose among your options, asking no more of them than it takes",
+	Examples: []string{
+		`vote "Which queue for 50 jobs a second?" --option Postgres --option SQS --option Kafka`,
+		`vote --file trace.txt "What causes this? A) a data race B) a deadlock C) a leak"`,
+		`vote --all --weights openai=2 "Ship on Friday? A) yes B) no"`,
+	},
+	Revision: 1,
+	Prepare: func(req *request.Request) error {
+		req.Chair = cmp.Or(req.Chair, request.ChairNone)
+		return cmp.Or(requireQuestion(req), letterOptions(req))
+	},
+	Need:  func(request.Request) roster.Need { return roster.Need{Least: 3, Most: 3, Repeat: true, HostSeats: 3} },
+	Calls: voteCalls,
+	Play:  playVote,
+}
+
+func voteCalls(run *record.Run) (least, most int) {
+	chair := chairCalls(run.Request)
+	return len(newPoll(run.Request, run.Seats).nextWave()) + chair, len(run.Seats) + chair
+}
+
+func chairCalls(req request.Request) int {
+	if req.HasChair() {
+		return 1
+	}
+	return 0
+}
+
+func playVote(ctx context.Context, s *Session) error {
+	p := newPoll(s.Request, s.Seats)
+	warnOfStrayWeights(s)
+	s.Result.Vote = p.Vote
+	var reasons []record.Call
+	for wave := p.nextWave(); len(wave) > 0; wave = p.nextWave() {
+		turns := make([]engine.Turn, len(wave))
+		for i, seat := range wave {
+			turns[i] = s.turn("vote", struct {
+				Speaker speaker
+				Letters string
+			}{s.speaker(seat), strings.Join(p.letters(), ", ")})
+			turns[i].Seat, turns[i].Image = seat, true
+			turns[i].Optional = len(reasons) > 0 || len(wave) == 1 && len(s.Seats) > 1
+		}
+		readings, err := readRound(ctx, s, record.VoteRound, turns, func(call record.Call) (string, error) {
+			return ending.Word(call.Text, "CHOICE", p.letters(), s.context)
+		})
+		if err != nil {
+			return err
+		}
+		for _, r := range readings {
+			if p.cast(r); r.readable() {
+				reasons = append(reasons, r.Call)
+			}
+		}
+	}
+	if err := requireVotes(s, p); err != nil {
+		return err
+	}
+	p.declare()
+	if !s.Request.HasChair() || len(reasons) < 2 {
+		return nil
+	}
+	blinded := s.blind(reasons)
+	turn := s.turn("vote-synthesis", struct {
+		Answers   responses
+		Vote      *record.Vote
+		OneVendor bool
+		Verbosity request.Verbosity
+	}{blinded, p.Vote, oneVendor(reasons), s.Request.Verbosity})
+	turn.Shown = blinded.labels()
+	synthesis, _, err := s.askChair(ctx, record.SynthesisRound, turn)
+	s.Result.Synthesis = synthesis.Text
+	return err
+}
+
+func requireVotes(s *Session, p *poll) error {
+	least := max(1, s.Request.Quorum)
+	if p.votes < least && slices.ContainsFunc(p.Ballots, func(b record.SeatVote) bool { return b.Unreadable != "" }) {
+		return fault.New(fault.NoQuorum, "%d of %d seats gave a readable choice, and it takes %d", p.votes, len(p.seats), least).
+			Hint("their answers are kept in the report, and may say that no option fits")
+	}
+	return s.requireQuorum(p.votes, 1)
+}
+
+// weightNames are the names by which a seat can be given a weight, the most particular first.
+func weightNames(seat record.Seat) []string {
+	names := []string{seat.ID, strings.ToLower(seat.Model), seat.Provider}
+	if seat.ID == seat.Provider {
+		return names[1:]
+	}
+	return names
+}
+
+func weightOf(seat record.Seat, weights map[string]float64) float64 {
+	for _, name := range weightNames(seat) {
+		if weight, ok := weights[name]; ok {
+			return weight
+		}
+	}
+	return 1
+}
+
+// warnOfStrayWeights speaks only of likely slips, since a standing setting may well name providers that do not sit today.
+func warnOfStrayWeights(s *Session) {
+	var seated []string
+	for _, seat := range s.Seats {
+		seated = append(seated, weightNames(seat)...)
+	}
+	named := slices.Sorted(maps.Keys(s.Request.Weights))
+	stray := slices.DeleteFunc(slices.Clone(named), func(name string) bool { return slices.Contains(seated, name) })
+	for _, name := range stray {
+		if near, ok := text.Nearest(name, seated); ok {
+			s.Warn(fmt.Sprintf("The weight for %s fits no seat. Did you mean %s?", name, near))
+		} else if len(stray) == len(named) {
+			s.Warn(fmt.Sprintf("The weight for %s fits no seat, model or provider of this vote.", name))
+		}
+	}
+}
+
+// poll is a vote in progress.
+type poll struct {
+	*record.Vote
+	req request.Request
+	// seats are in the order of asking, as the ballots are.
+	seats        []record.Seat
+	asked, votes int
+}
+
+func newPoll(req request.Request, seats []record.Seat) *poll {
+	p := &poll{req: req, seats: roster.ByStrength(seats)}
+	p.Vote = &record.Vote{Winners: []string{}, Votes: map[string][]string{}, Options: lettered(req.Question)}
+	// A weight is the user's own word on strength.
+	slices.SortStableFunc(p.seats, func(a, b record.Seat) int { return cmp.Compare(weightOf(b, req.Weights), weightOf(a, req.Weights)) })
+	for _, seat := range p.seats {
+		p.Ballots = append(p.Ballots, record.SeatVote{Seat: seat.ID, Weight: weightOf(seat, req.Weights)})
+	}
+	return p
+}
+
+func (p *poll) letters() []string {
+	letters := make([]string, len(p.Options))
+	for i, option := range p.Options {
+		letters[i] = option.Letter
+	}
+	return letters
+}
+
+// thousandths makes sums of weights exact, so that 0.1 and 0.2 tie with 0.3.
+func thousandths(weight float64) int { return int(math.Round(weight * 1000)) }
+
+// lead returns the best total, and its margin over the next.
+func (p *poll) lead() (best, margin int) {
+	second := 0
+	for _, option := range p.Options {
+		total := thousandths(option.Weight)
+		best, second = max(best, total), max(second, min(best, total))
+	}
+	return best, best - second
+}
+
+// nextWave is the fewest further seats that would settle the vote by all backing the leader. It is empty once nothing can change.
+func (p *poll) nextWave() []record.Seat {
+	if p.req.All {
+		return p.seats[p.asked:]
+	}
+	_, margin := p.lead()
+	for _, b := range p.Ballots[p.asked:] {
+		margin -= thousandths(b.Weight)
+	}
+	end := p.asked
+	for ; end < len(p.seats) && (margin <= 0 || p.votes+end-p.asked < p.req.Quorum); end++ {
+		// This seat no longer counts against the leader, but for it.
+		margin += 2 * thousandths(p.Ballots[end].Weight)
+	}
+	return p.seats[p.asked:end]
+}
+
+// cast counts the next seat's reply.
+func (p *poll) cast(r reading[string]) {
+	ballot := &p.Ballots[p.asked]
+	ballot.Call = r.ID
+	p.asked++
+	if !r.readable() {
+		p.Agreement.Lost++
+		if r.Unreadable != nil {
+			ballot.Unreadable = r.Unreadable.Error()
+		}
+		return
+	}
+	ballot.Choice = r.Value
+	p.votes++
+	p.Votes[r.Value] = append(p.Votes[r.Value], r.Seat)
+	option := &p.Options[slices.Index(p.letters(), r.Value)]
+	option.Weight = float64(thousandths(option.Weight)+thousandths(ballot.Weight)) / 1000
+}
+
+func (p *poll) declare() {
+	best, _ := p.lead()
+	for _, option := range p.Options {
+		if thousandths(option.Weight) == best {
+			p.Winners = append(p.Winners, option.Letter)
+		}
+	}
+	p.Agreement.For = len(p.Votes[p.Winners[0]])
+	p.Agreement.Against = p.votes - p.Agreement.For
+	p.Agreement.Unasked = len(p.seats) - p.asked
+}

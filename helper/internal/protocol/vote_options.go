@@ -1,0 +1,95 @@
+package protocol
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"claude-council/helper/internal/fault"
+	"claude-council/helper/internal/record"
+	"claude-council/helper/internal/request"
+	"claude-council/helper/internal/text"
+)
+
+const mostOptions = 26
+
+// letterOptions moves the --option values to the end of the question, which is
+// where lettered looks first, and checks that there is something to choose from.
+func letterOptions(req *request.Request) error {
+	const example = `council vote "Which queue?" --option SQS --option Kafka`
+	switch n := len(req.Options); {
+	case n == 1:
+		return fault.New(fault.BadArg, "a vote needs two options or more, and there is one").Hint("add another: %s", example)
+	case n > mostOptions:
+		return fault.New(fault.BadArg, "a vote can have %d options, and there are %d", mostOptions, n).Hint("vote on a shortlist")
+	case n == 0 && lettered(req.Question) == nil:
+		return fault.New(fault.BadArg, "there are no options to vote on").
+			Hint(`letter them in the question, as in "Which queue? A) SQS B) Kafka", or write: %s`, example)
+	}
+	var seen []string
+	list := "\n"
+	for i, option := range req.Options {
+		if option = strings.TrimSpace(text.Line(option)); slices.Contains(seen, option) {
+			return fault.New(fault.BadArg, "the option %q was given twice", option).Hint("give it once, or it would split its own votes")
+		}
+		seen = append(seen, option)
+		list += fmt.Sprintf("\n%s) %s", label(i), option)
+	}
+	if len(seen) > 0 {
+		req.Question, req.Options = strings.TrimRight(req.Question, "\r\n")+list, nil
+	}
+	return nil
+}
+
+// optionMarks are the ways to letter options, from the surest: a list, then within a sentence.
+var optionMarks = sync.OnceValue(func() (marks []*regexp.Regexp) {
+	for _, before := range []string{`(?m)^[ \t]*(?:[-*] )?`, `(?:^|\s)`} {
+		for _, letter := range []string{`([A-Z])`, `([a-z])`} {
+			marks = append(marks, regexp.MustCompile(before+`\**(?:[Oo]ption )?[(\[]?`+letter+`(?:[)\]]\**|[.:]\**(?:[ \t]|$)|\*\*[.:)])`))
+		}
+	}
+	return marks
+})
+
+// lettered finds the options in a question: its last series that counts up from A.
+func lettered(question string) []record.VoteOption {
+	for _, mark := range optionMarks() {
+		var series, last [][]int
+		for _, at := range mark.FindAllStringSubmatchIndex(question, -1) {
+			switch letter := strings.ToUpper(question[at[2]:at[3]]); {
+			case letter == label(0):
+				series = [][]int{at}
+			case letter == label(len(series)):
+				series = append(series, at)
+				last = series
+			}
+		}
+		if last != nil {
+			return optionsAt(question, last)
+		}
+	}
+	return nil
+}
+
+// optionsAt takes each option's text up to the next mark or the end of its line.
+func optionsAt(question string, marks [][]int) []record.VoteOption {
+	options := make([]record.VoteOption, len(marks))
+	inList := strings.Contains(question[marks[0][1]:marks[1][1]], "\n")
+	for i, at := range marks {
+		end := len(question)
+		if i+1 < len(marks) {
+			end = marks[i+1][0]
+		}
+		words, _, _ := strings.Cut(strings.TrimSpace(question[at[1]:end]), "\n")
+		if !inList {
+			for _, joint := range []string{" or", " and", " vs.", " vs"} {
+				words = strings.TrimSuffix(" "+words, joint)
+			}
+			words = strings.TrimRight(words, ",;?. ")
+		}
+		options[i] = record.VoteOption{Letter: label(i), Text: strings.TrimSpace(words)}
+	}
+	return options
+}

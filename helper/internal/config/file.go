@@ -158,10 +158,24 @@ func (f *File) add(e entry) (err error) {
 		f.AllowNoRedact, err = parseSwitch(e)
 	default:
 		var s Setting
-		s, err = e.setting()
+		if e.field() == "weights" && e.value.Kind == yaml.MappingNode {
+			s, err = e.pairs()
+		} else {
+			s, err = e.setting()
+		}
 		f.Settings = append(f.Settings, s)
 	}
 	return err
+}
+
+// pairs reads a mapping of scalars as its flag would give it: "a=1,b=2".
+func (e entry) pairs() (Setting, error) {
+	children, err := e.children()
+	var pairs []string
+	for _, child := range children {
+		pairs = append(pairs, child.key+"="+child.value.Value)
+	}
+	return Setting{Name: e.field(), Text: strings.Join(pairs, ","), Origin: e.origin()}, err
 }
 
 func parseSwitch(e entry) (bool, error) {

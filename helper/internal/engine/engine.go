@@ -31,6 +31,8 @@ type Turn struct {
 	Thread string
 	// Chair marks a call that is never a vote.
 	Chair bool
+	// Optional marks a call that the run can do without, so that a seat out of reach fails and does not pause it.
+	Optional bool
 	// Shown says who is behind the blind labels in the prompt.
 	Shown []record.Label
 }

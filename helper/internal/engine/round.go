@@ -95,7 +95,7 @@ func (r *round) askAll(ctx context.Context, slots []slot) {
 // A chair alone proves nothing about the network, and another seat can replace it.
 func (r *round) outage() error {
 	calls := r.stored()
-	if len(calls) == 0 || slices.ContainsFunc(calls, func(c record.Call) bool { return c.Chair || !unreached(c) }) {
+	if len(calls) == 0 || r.slots[0].Optional || slices.ContainsFunc(calls, func(c record.Call) bool { return c.Chair || !unreached(c) }) {
 		return nil
 	}
 	return &Pause{fault.New(fault.NoQuorum, "no provider could be reached in round %s", r.name).Hint("%s", calls[0].Error.Help)}

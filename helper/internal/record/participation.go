@@ -15,6 +15,7 @@ const (
 
 // Participation counts who took part, from the recorded calls. A chair is not counted.
 type Participation struct {
+	// Seats leaves out those that a vote had no need to ask.
 	Seats int
 	// Answered seats gave an answer, and Whole ones gave one that was not cut.
 	Answered, Whole int
@@ -25,13 +26,16 @@ type Participation struct {
 // Participation counts who took part.
 func (r *Run) Participation() Participation {
 	p := Participation{Seats: len(r.Seats)}
+	if vote := r.Result.Vote; vote != nil {
+		p.Seats -= vote.Agreement.Unasked
+	}
 	answered, whole := map[string]bool{}, map[string]bool{}
 	for _, c := range r.Calls {
 		if c.Chair || !c.Answered() {
 			continue
 		}
-		// A seat stands for one vendor, even if its provider changed models between rounds.
-		if !answered[c.Seat] && !slices.Contains(p.Vendors, c.Vendor) {
+		// A seat stands for one vendor, even if its provider changed models between rounds. The caller is no second opinion.
+		if !answered[c.Seat] && c.Provider != CallerProvider && !slices.Contains(p.Vendors, c.Vendor) {
 			p.Vendors = append(p.Vendors, c.Vendor)
 		}
 		answered[c.Seat] = true
@@ -49,7 +53,7 @@ func (r *Run) independence() Independence {
 	if !r.Status.Final() && len(r.Rounds) == 0 && r.Status != Interrupted {
 		p = Participation{Answered: len(r.Seats)}
 		for _, s := range r.Seats {
-			if vendor := s.VendorOf(s.Model); !slices.Contains(p.Vendors, vendor) {
+			if vendor := s.VendorOf(s.Model); s.Provider != CallerProvider && !slices.Contains(p.Vendors, vendor) {
 				p.Vendors = append(p.Vendors, vendor)
 			}
 		}

@@ -26,6 +26,8 @@ type Need struct {
 	HostRoles bool
 	// Roles are the protocol's own, given to the seats unless the user names others.
 	Roles []record.Role
+	// Caller gives the last seat to whoever started the run.
+	Caller bool
 }
 
 // Seating is who sits in one run.
@@ -65,6 +67,9 @@ func (r *Roster) Seat(req request.Request, need Need) (seating Seating, err erro
 		seating.Seats, roles = r.hostCouncil(req, need, roles)
 	}
 	seating.Seats = number(assign(seating.Seats, roles))
+	if need.Caller {
+		seating.Seats = append(seating.Seats, r.Caller())
+	}
 	if len(seating.Seats) > request.MaxSeats {
 		return seating, fault.New(fault.TooLarge, "%d seats are more than the %d that a run can have", len(seating.Seats), request.MaxSeats).
 			Hint("name fewer providers or roles")

@@ -57,7 +57,7 @@ func (m messages) streamBlock(index int, block object) {
 func (m messages) whole() object {
 	return with(m.stop(), object{
 		"id": m.id("msg", 0), "type": "message", "role": "assistant", "model": m.Model,
-		"content": m.blocks(), "usage": m.usage(m.Usage.Output),
+		"diagnostics": nil, "content": m.blocks(), "usage": m.usage(m.Usage.Output),
 	})
 }
 
@@ -109,6 +109,6 @@ func (m messages) usage(output int) object {
 	return object{
 		"input_tokens": m.Usage.Input - m.Usage.Cached, "cache_read_input_tokens": m.Usage.Cached, "cache_creation_input_tokens": 0,
 		"output_tokens": output, "output_tokens_details": object{"thinking_tokens": min(output, m.Usage.Reasoning)},
-		"cache_creation": nil, "server_tool_use": nil, "service_tier": "standard", "inference_geo": nil,
+		"cache_creation": nil, "server_tool_use": nil, "service_tier": "standard", "inference_geo": nil, "speed": nil,
 	}
 }

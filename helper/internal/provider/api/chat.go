@@ -56,7 +56,7 @@ func chatContent(c *call) any {
 		parts = []object{{"type": "text", "text": c.req.User()}}
 	}
 	if c.req.Image != nil {
-		parts = append([]object{{"type": "image_url", "image_url": object{"url": c.imageURL()}}}, parts...)
+		parts = append(parts, object{"type": "image_url", "image_url": object{"url": c.imageURL()}})
 	}
 	return parts
 }

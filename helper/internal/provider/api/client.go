@@ -104,7 +104,8 @@ func (c *call) exchange(ctx context.Context, a *answer) error {
 func (c *call) judge(a *answer, err error) (failure *provider.Error, stoppedEarly bool) {
 	if err != nil {
 		_, broke := errors.AsType[*breakdown](err)
-		return c.explain(err, c.req.Model), broke
+		// Asking again after a failed continuation would buy the first part twice.
+		return c.explain(err, c.req.Model), broke || c.continuation != ""
 	}
 	empty := func(message, help string) (*provider.Error, bool) {
 		return &provider.Error{Kind: provider.Empty, Message: message, Help: help}, true

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -147,18 +148,28 @@ func TestRefusal(t *testing.T) {
 }
 
 func TestStall(t *testing.T) {
-	eachDialect(t, func(t *testing.T, e Endpoint) {
-		t.Parallel()
-		e.Silence = time.Second
-		_, failure := serve(t, e, fakevendor.Reply{Delay: time.Hour}).mustFail(question())
-		equal(t, "kind", failure.Kind, provider.Stall)
-		equal(t, "transient", failure.Transient, false)
-		contains(t, failure.Help, "COUNCIL_STALL_SECS")
-
-		reply := serve(t, e, fakevendor.Reply{Text: "Half an", End: fakevendor.Stall}).mustAsk(question())
-		equal(t, "text", reply.Text, "Half an")
-		contains(t, reply.Cut, "COUNCIL_STALL_SECS")
-	})
+	t.Parallel()
+	// These only wait, so they need not queue for a processor as parallel tests do.
+	var waiting sync.WaitGroup
+	defer waiting.Wait()
+	for name, e := range everyEndpoint() {
+		e.Silence = 3 * time.Second
+		waiting.Go(func() {
+			t.Run(name+" before any text", func(t *testing.T) {
+				_, failure := serve(t, e, fakevendor.Reply{Delay: time.Hour}).mustFail(question())
+				equal(t, "kind", failure.Kind, provider.Stall)
+				equal(t, "transient", failure.Transient, false)
+				contains(t, failure.Help, "COUNCIL_STALL_SECS")
+			})
+		})
+		waiting.Go(func() {
+			t.Run(name+" after some", func(t *testing.T) {
+				reply := serve(t, e, fakevendor.Reply{Text: "Half an", End: fakevendor.Stall}).mustAsk(question())
+				equal(t, "text", reply.Text, "Half an")
+				contains(t, reply.Cut, "COUNCIL_STALL_SECS")
+			})
+		})
+	}
 }
 
 func TestCancellingKeepsTheText(t *testing.T) {

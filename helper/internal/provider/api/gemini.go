@@ -13,7 +13,7 @@ type gemini struct{}
 func (gemini) request(c *call) (string, object) {
 	parts := []object{{"text": c.req.User()}}
 	if c.req.Image != nil {
-		parts = append([]object{{"inlineData": object{"mimeType": c.req.Image.MediaType, "data": c.imageData()}}}, parts...)
+		parts = append(parts, object{"inlineData": object{"mimeType": c.req.Image.MediaType, "data": c.imageData()}})
 	}
 	config := object{}
 	body := object{"contents": []object{{"role": "user", "parts": parts}}, "generationConfig": config}
@@ -26,7 +26,7 @@ func (gemini) request(c *call) (string, object) {
 	c.offerSampling(config)
 	if c.req.Effort != "" {
 		level := map[string]string{"none": "minimal", "xhigh": "high", "max": "high"}[c.req.Effort]
-		c.offer(config, "thinkingConfig.thinkingLevel", strings.ToUpper(cmp.Or(level, c.req.Effort)), "thinking", "thinkingConfig")
+		c.offer(body, "generationConfig.thinkingConfig.thinkingLevel", strings.ToUpper(cmp.Or(level, c.req.Effort)), "thinking", "thinkingConfig")
 	}
 	if c.req.Schema != nil {
 		c.offer(config, "responseMimeType", "application/json", "mime", "mimetype")

@@ -24,7 +24,7 @@ func (messages) request(c *call) (string, object) {
 	}
 	if c.req.Image != nil {
 		source := object{"type": "base64", "media_type": c.req.Image.MediaType, "data": c.imageData()}
-		content = append([]object{{"type": "image", "source": source}}, content...)
+		content = append(content, object{"type": "image", "source": source})
 	}
 	body := object{"model": c.req.Model, "stream": true, "messages": []object{{"role": "user", "content": content}}}
 	if c.req.System != "" {

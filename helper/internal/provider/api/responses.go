@@ -25,7 +25,7 @@ func (responses) request(c *call) (string, object) {
 func responsesBody(c *call) object {
 	content := []object{{"type": "input_text", "text": c.req.User()}}
 	if c.req.Image != nil {
-		content = append([]object{{"type": "input_image", "image_url": c.imageURL(), "detail": "auto"}}, content...)
+		content = append(content, object{"type": "input_image", "image_url": c.imageURL(), "detail": "auto"})
 	}
 	body := object{"stream": true, "input": []object{{"type": "message", "role": "user", "content": content}}}
 	if c.req.System != "" {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -40,14 +39,14 @@ func (e *Engine) ask(ctx context.Context, seat provider.Provider, s slot) outcom
 		req.Image = e.Image
 	}
 	e.Emit(eventFor(record.CallStarted, s.call))
-	start := e.Now()
+	s.call.Offset = e.Clock()
 	reply, err := askSafely(ctx, seat, req)
 
 	call := s.call
 	call.Reply, call.Attempts = reply, watcher.attempts
 	call.Model = cmp.Or(reply.Model, s.Seat.Model)
 	call.Vendor = s.Seat.VendorOf(call.Model)
-	call.Seconds = math.Round(e.Now().Sub(start).Seconds()*1000) / 1000
+	call.Seconds = milliseconds(e.Clock() - call.Offset)
 	switch {
 	case err != nil && errors.Is(context.Cause(ctx), errLate):
 		call.Status = record.Late

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -62,6 +63,10 @@ type Engine struct {
 	Connect  func(record.Seat) provider.Provider
 	Redactor *redact.Redactor
 	Now      func() time.Time
+	// Began is when this process took up the run.
+	Began time.Time
+	// OnlySubmitted leaves reply files for later: their writers may not have finished.
+	OnlySubmitted bool
 	// Observe hears every event, one at a time. It may be nil.
 	Observe func(record.Event)
 
@@ -88,7 +93,7 @@ func (e *Engine) Round(ctx context.Context, name string, turns []Turn) ([]record
 			return nil, err
 		}
 		e.Run.Rounds = append(e.Run.Rounds, record.Round{Name: name, Calls: ids})
-		e.keep("the run's record", e.Dir.Save(e.Run))
+		e.Keep("the run's record", e.Dir.Save(e.Run))
 	}
 	e.rounds++
 
@@ -118,8 +123,8 @@ func newCall(round string, number int, turn Turn) record.Call {
 	}
 }
 
-// keep turns a failed write into a warning: bookkeeping must never cost an answer.
-func (e *Engine) keep(what string, err error) {
+// Keep turns a failed write into a warning: bookkeeping must never cost an answer.
+func (e *Engine) Keep(what string, err error) {
 	if err != nil {
 		e.Run.Warn(fmt.Sprintf("%s could not be saved: %v", what, rootCause(err)))
 	}
@@ -133,11 +138,16 @@ func rootCause(err error) error {
 	return err
 }
 
+// Clock is the time for which helpers have worked on the run, in seconds.
+func (e *Engine) Clock() float64 { return milliseconds(e.Run.Seconds + e.Now().Sub(e.Began).Seconds()) }
+
+func milliseconds(seconds float64) float64 { return math.Round(seconds*1000) / 1000 }
+
 // Emit logs an event and passes it to the observer.
 func (e *Engine) Emit(event record.Event) {
 	e.emitting.Lock()
 	defer e.emitting.Unlock()
-	event.Time = e.Now().UTC()
+	event.Time, event.Dir = e.Now().UTC(), e.Dir.Path
 	e.Dir.Log(event)
 	if e.Observe != nil {
 		e.Observe(event)

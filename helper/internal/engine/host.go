@@ -20,7 +20,7 @@ func (r *round) task(s slot) *record.Task {
 // collect turns the host's reply to an open task into a call, if there is one yet.
 func (r *round) collect(s slot) bool {
 	task := r.task(s)
-	if task == nil {
+	if task == nil || r.OnlySubmitted && !r.Dir.Submitted(s.call.ID) {
 		return false
 	}
 	submission, ok, err := r.Dir.Submission(s.call.ID)
@@ -43,21 +43,22 @@ func (r *round) collect(s slot) bool {
 		call.Status = record.CallFailed
 		call.Error = &provider.Error{Kind: provider.Other, Message: submission.Failure}
 	} else {
-		r.keep("a reply", r.Dir.KeepReply(call.ID, call.Text))
+		r.Keep("a reply", r.Dir.KeepReply(call.ID, call.Text))
 	}
 	r.settle(call)
 	return true
 }
 
 func (r *round) settle(call record.Call) {
-	r.keep("a reply", r.end(call))
+	call.Offset = r.Clock()
+	r.Keep("a reply", r.end(call))
 	r.Run.Put(call)
 }
 
 // await opens the tasks that the host has yet to do. A host that comes back
 // with a quorum has had its chance, and the rest are late.
 func (r *round) await(slots []slot) error {
-	if r.hasQuorum() && r.task(slots[0]) != nil {
+	if r.hasQuorum() && r.task(slots[0]) != nil && !r.OnlySubmitted {
 		for _, s := range slots {
 			s.call.Status = record.Late
 			r.settle(s.call)

@@ -81,7 +81,7 @@ func (r *round) askAll(ctx context.Context, slots []slot) {
 		select {
 		case o := <-outcomes:
 			out--
-			r.keep("a prompt or an answer", o.saveErr)
+			r.Keep("a prompt or an answer", o.saveErr)
 			if o.call.Status != "" {
 				r.Run.Put(o.call)
 			}

@@ -59,9 +59,11 @@ type Session struct {
 	// Chair is the chair that the user chose, if any.
 	Chair *record.Seat
 	Seed  uint64
-	// Warn adds a warning to the run.
-	Warn   func(string)
-	Result record.Result
+	// Key marks this run's footers.
+	Key string
+	// Warn adds a warning to the run, and Announce tells whoever watches it.
+	Warn, Announce func(string)
+	Result         record.Result
 
 	// context is the material and the question, which open every prompt.
 	context string
@@ -73,7 +75,7 @@ type Session struct {
 func NewSession(table engine.Table, run *record.Run, input record.Input) *Session {
 	s := &Session{
 		Table: table, Input: input, Request: run.Request, Seats: run.Seats, Chair: run.Chair, Seed: run.Seed,
-		Warn: run.Warn, failed: map[string]bool{},
+		Key: run.Key, Warn: run.Warn, Announce: func(string) {}, failed: map[string]bool{},
 	}
 	s.context = s.contextFor(input.Material.Render(), run.Question)
 	return s

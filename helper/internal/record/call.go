@@ -99,10 +99,12 @@ type Call struct {
 	Status CallStatus `json:"status"`
 	provider.Reply
 	// ModelUnverified is set when a host did not say which model ran.
-	ModelUnverified bool               `json:"model_unverified,omitempty"`
-	Seconds         float64            `json:"seconds"`
-	Error           *provider.Error    `json:"error,omitempty"`
-	Attempts        []provider.Attempt `json:"attempts,omitempty"`
+	ModelUnverified bool `json:"model_unverified,omitempty"`
+	// Offset is when the call began, on the clock of Run.Seconds.
+	Offset   float64            `json:"offset"`
+	Seconds  float64            `json:"seconds"`
+	Error    *provider.Error    `json:"error,omitempty"`
+	Attempts []provider.Attempt `json:"attempts,omitempty"`
 	// Shown maps the blind labels in the prompt to their authors, in the order shown.
 	Shown []Label `json:"shown,omitempty"`
 }

@@ -11,6 +11,10 @@ type EventType string
 
 // The types of event.
 const (
+	// RunBegun: the helper has begun, or gone back, to work on the run.
+	RunBegun EventType = "begun"
+	// Announced: the protocol says, in Detail, what it is about to do.
+	Announced EventType = "announced"
 	// CallStarted: a prompt is on its way.
 	CallStarted EventType = "started"
 	// CallQueued: the call waits for its turn.
@@ -29,16 +33,18 @@ const (
 
 // Event is one line of a run's events.jsonl.
 type Event struct {
-	Time    time.Time `json:"time"`
-	Type    EventType `json:"type"`
-	Call    string    `json:"call,omitempty"`
-	Round   string    `json:"round,omitempty"`
-	Seat    string    `json:"seat,omitempty"`
-	Model   string    `json:"model,omitempty"`
-	Status  string    `json:"status,omitempty"`
-	Cached  bool      `json:"cached,omitempty"`
-	Seconds float64   `json:"seconds,omitempty"`
-	Detail  string    `json:"detail,omitempty"`
+	Time time.Time `json:"time"`
+	Type EventType `json:"type"`
+	// Dir is the run's directory. It is not logged, since the log is in it.
+	Dir     string  `json:"-"`
+	Call    string  `json:"call,omitempty"`
+	Round   string  `json:"round,omitempty"`
+	Seat    string  `json:"seat,omitempty"`
+	Model   string  `json:"model,omitempty"`
+	Status  string  `json:"status,omitempty"`
+	Cached  bool    `json:"cached,omitempty"`
+	Seconds float64 `json:"seconds,omitempty"`
+	Detail  string  `json:"detail,omitempty"`
 }
 
 // Log appends an event. The log is for watchers, so failing to write it costs nothing else.

@@ -67,12 +67,16 @@ type Run struct {
 	Tasks    []Task            `json:"tasks"`
 	Result   Result            `json:"result"`
 	Warnings []string          `json:"warnings"`
+	// Outputs are the files that were written besides report.md.
+	Outputs []string `json:"outputs,omitempty"`
 
 	// The rest, with the seats, is what a replay depends on.
 	Request request.Request `json:"request"`
 	// Chair is nil where the strongest seat that answered is to chair, or nobody.
-	Chair    *Seat   `json:"chair,omitempty"`
-	Seed     uint64  `json:"seed"`
+	Chair *Seat  `json:"chair,omitempty"`
+	Seed  uint64 `json:"seed"`
+	// Key marks this run's structured footers, so that a quoted one does not count.
+	Key      string  `json:"key"`
 	Rounds   []Round `json:"rounds"`
 	Revision int     `json:"revision"`
 	Version  string  `json:"version"`

@@ -105,6 +105,9 @@ func slug(topic string) string {
 	return strings.TrimRight(text.Head(strings.Join(words[:min(4, len(words))], "-"), 28), "-")
 }
 
+// Holds reports whether dir lies where the store keeps runs.
+func (s Store) Holds(dir Dir) bool { return slices.Contains(s.roots, filepath.Dir(dir.Path)) }
+
 // Ours reports whether the helper made the directory.
 func (d Dir) Ours() bool {
 	content, err := d.Read(".gitignore", len(marker))

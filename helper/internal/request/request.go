@@ -100,6 +100,8 @@ type Request struct {
 	Echo []string `json:"echo,omitempty"`
 	// Staged is the directory that the words were read from, if any.
 	Staged string `json:"-"`
+	// Context is what the host wrote down for the seats.
+	Context []byte `json:"-"`
 }
 
 // GracePeriod is how long a round stays open once it has its quorum.
@@ -115,5 +117,5 @@ func (r Request) HasChair() bool { return !strings.EqualFold(r.Chair, ChairNone)
 
 // HasAttachment reports whether the user chose any material.
 func (r Request) HasAttachment() bool {
-	return len(r.Files) > 0 || r.Diff || r.Stdin
+	return len(r.Files) > 0 || r.Diff || r.Stdin || r.Follow != ""
 }

@@ -78,6 +78,12 @@ func (r *Roster) Seat(req request.Request, need Need) (seating Seating, err erro
 	return seating, err
 }
 
+// Reseat keeps the seats of an earlier run.
+func (r *Roster) Reseat(req request.Request, seats []record.Seat) (Seating, error) {
+	chair, err := r.chair(req.Chair, seats)
+	return Seating{Seats: seats, Chair: chair}, err
+}
+
 func (r *Roster) pinned(specs []string) ([]record.Seat, error) {
 	seats := make([]record.Seat, len(specs))
 	for i, spec := range specs {

@@ -1,0 +1,97 @@
+// Package council convenes councils of models from Go. The command line, the
+// hooks and the MCP server all go through it.
+//
+// A method that works on a run returns it whenever there is one, also beside an
+// error: a run that failed or was interrupted still holds its answers.
+package council
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"os"
+	"time"
+
+	"claude-council/helper/internal/config"
+	"claude-council/helper/internal/record"
+	"claude-council/helper/internal/report"
+	"claude-council/helper/internal/request"
+	"claude-council/helper/internal/roster"
+)
+
+// Options are a council's surroundings. The zero value is this process's own.
+type Options struct {
+	// Dir is a directory in the project.
+	Dir string
+	// Environ holds "NAME=value" entries. Nil is the process's environment.
+	Environ []string
+	// Providers are the caller's own, by the names under which they sit.
+	Providers map[string]Provider
+	// Confined applies the limits of the host's door: it reads only inside the
+	// project, runs no command, and gives no seat tools.
+	Confined bool
+	// Observe hears a run's events, one at a time.
+	Observe func(Event)
+	Now     func() time.Time
+}
+
+// Council works on the runs of one project. It is safe for concurrent use.
+type Council struct {
+	options Options
+	cfg     *config.Config
+	store   record.Store
+	roster  *roster.Roster
+}
+
+// Open reads and checks the user's and the project's settings.
+func Open(ctx context.Context, options Options) (*Council, error) {
+	c, err := locate(options)
+	if err != nil {
+		return nil, err
+	}
+	if err := c.cfg.Load(ctx); err != nil {
+		return nil, err
+	}
+	return c, nil
+}
+
+func locate(options Options) (*Council, error) {
+	if options.Environ == nil {
+		options.Environ = os.Environ()
+	}
+	if options.Now == nil {
+		options.Now = time.Now
+	}
+	cfg, err := config.Locate(options.Dir, options.Environ)
+	if err != nil {
+		return nil, err
+	}
+	if options.Confined {
+		cfg.Host = cmp.Or(cfg.Host, config.OtherHost)
+	}
+	return &Council{options, cfg, record.NewStore(cfg), roster.New(cfg, options.Providers)}, nil
+}
+
+// NewRequest makes a request from the user's settings and the flags, as the command line does.
+func (c *Council) NewRequest(p Protocol, question string, flags ...Flag) (Request, error) {
+	req, err := request.Build(c.cfg, Request{Protocol: p}, flags)
+	if err != nil {
+		return req, err
+	}
+	return req, req.SetQuestion(question)
+}
+
+// Route makes a request from the words that a user gave a host.
+func (c *Council) Route(ctx context.Context, words string, flags ...Flag) (Request, error) {
+	return request.Route(ctx, c.cfg, words, flags)
+}
+
+// Render writes a run in one of the formats of --format.
+func (c *Council) Render(w io.Writer, run *Run, format string) error {
+	return report.Write(w, format, run, c.Reader())
+}
+
+// Reader describes who reads this council's reports.
+func (c *Council) Reader() Reader {
+	return Reader{Host: c.cfg.Host, Launcher: cmp.Or(c.cfg.Env.Get("COUNCIL_LAUNCHER"), "council")}
+}

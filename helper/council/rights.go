@@ -1,0 +1,98 @@
+package council
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"os"
+
+	"claude-council/helper/internal/atomicfile"
+	"claude-council/helper/internal/config"
+	"claude-council/helper/internal/fault"
+	"claude-council/helper/internal/provider"
+)
+
+// permit refuses what this door may not do, before anything is read.
+func (c *Council) permit(req *Request) error {
+	if err := c.refuseSeat(); err != nil {
+		return err
+	}
+	if c.options.Confined && req.Access != provider.NoAccess {
+		return fault.New(fault.NotAllowed, "this command gives no seat tools").
+			Hint("use `council %s`, which the host asks the user to approve", req.Protocol)
+	}
+	if req.NoRedact && c.cfg.Host != config.Terminal && !c.cfg.User.AllowNoRedact {
+		return fault.New(fault.NotAllowed, "under a host, --no-redact needs the user's own consent").
+			Hint("the user can run this in a terminal, or put `allow-no-redact: true` in %s", c.cfg.UserFile())
+	}
+	if req.Output == "" {
+		return nil
+	}
+	req.Output = c.cfg.Resolve(req.Output)
+	return c.checkOutput(req.Output, !c.options.Confined)
+}
+
+func (c *Council) refuseSeat() error {
+	if c.cfg.Env.Get("COUNCIL_SEAT") == "" {
+		return nil
+	}
+	return fault.New(fault.NotAllowed, "a seat cannot convene a council").Hint("give your own answer")
+}
+
+// refuseCommands is the refusal of a "cmd:" attachment, or nil where they may run.
+func (c *Council) refuseCommands() error {
+	switch {
+	case c.options.Confined:
+		return fault.New(fault.NotAllowed, "this command runs no cmd: attachment").
+			Hint("run the command yourself, save what it prints in the project, and attach that file")
+	case c.cfg.Host != config.Terminal && !c.cfg.User.AllowCommands:
+		return fault.New(fault.NotAllowed, "under a host, cmd: attachments need the user's own consent").
+			Hint("pipe the output in with --stdin, or have the user put `allow-commands: true` in %s", c.cfg.UserFile())
+	default:
+		return nil
+	}
+}
+
+// noteRights lets a later process go on with the rights that a run was started
+// with. The note is outside the run's directory, which the host can edit, and
+// holds only as long as the run is the one that was approved.
+func (c *Council) noteRights(j *job) {
+	req := j.run.Request
+	if !j.privileged || req.Output == "" && !req.NoRedact && req.Access == provider.NoAccess {
+		return
+	}
+	path := c.cfg.StatePath("rights", j.dir.Path)
+	if path == "" || atomicfile.Write(path, []byte(j.fingerprint())) != nil {
+		j.run.Warn("The run's rights could not be noted in your state directory. If it is continued later, it has only those of a host.")
+	}
+}
+
+func (c *Council) hasRights(j *job) bool {
+	noted, err := os.ReadFile(c.cfg.StatePath("rights", j.dir.Path))
+	return err == nil && string(noted) == j.fingerprint()
+}
+
+func (c *Council) forgetRights(j *job) { _ = os.Remove(c.cfg.StatePath("rights", j.dir.Path)) }
+
+func (j *job) fingerprint() string {
+	hash := sha256.New()
+	j.writeContent(hash)
+	approved := []any{j.run.Request, j.input.History}
+	for _, seat := range j.run.Seats {
+		approved = append(approved, seat.ID, seat.Provider, seat.Role)
+	}
+	_ = json.NewEncoder(hash).Encode(approved)
+	return hex.EncodeToString(hash.Sum(nil))
+}
+
+// access lowers what a call asks for to what the run has the right to.
+func (j *job) access(wanted provider.Access) provider.Access {
+	switch ceiling := j.run.Request.Access; {
+	case !j.privileged || wanted == provider.NoAccess:
+		return provider.NoAccess
+	case ceiling == provider.WriteAccess:
+		return wanted
+	default:
+		return ceiling
+	}
+}

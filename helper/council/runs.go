@@ -1,0 +1,64 @@
+package council
+
+import (
+	"context"
+
+	"claude-council/helper/internal/fault"
+	"claude-council/helper/internal/record"
+	"claude-council/helper/internal/report"
+	"claude-council/helper/internal/text"
+)
+
+// Result reads a run, given by its id, its directory or "last". A running one has the answers that have landed.
+func (c *Council) Result(ctx context.Context, ref string) (*Run, error) {
+	run, err := c.inspect(ctx, ref)
+	if err != nil {
+		return nil, err
+	}
+	return withError(run)
+}
+
+// Wait reads a run once nobody works on it.
+func (c *Council) Wait(ctx context.Context, ref string) (*Run, error) {
+	dir, err := c.store.Find(ctx, ref)
+	if err == nil {
+		err = poll(ctx, func() bool { return !dir.Busy() })
+	}
+	if err != nil {
+		return nil, err
+	}
+	return c.Result(ctx, dir.Path)
+}
+
+func (c *Council) inspect(ctx context.Context, ref string) (*Run, error) {
+	dir, err := c.store.Find(ctx, ref)
+	if err != nil {
+		return nil, err
+	}
+	run, err := dir.Inspect()
+	if err == nil && run.Status == record.Interrupted && run.Error == nil {
+		run.Error = interrupted(run, "its process has died")
+		// The dead process wrote no report, and the brief points to one.
+		_ = c.writeReport(run)
+	}
+	return run, err
+}
+
+// List describes the project's runs.
+func (c *Council) List() Listing {
+	listing := Listing{Runs: []report.Listed{}}
+	for _, dir := range c.store.List() {
+		if !dir.Launched() {
+			continue
+		}
+		listed := report.Listed{ID: dir.ID(), Dir: dir.Path, Status: record.Failed}
+		if run, err := dir.Inspect(); err != nil {
+			listed.Error = fault.From(err)
+		} else {
+			listed.Status, listed.Protocol, listed.StartedAt = run.Status, run.Protocol, run.StartedAt
+			listed.Question = text.Clip(text.Line(text.Head(run.Question, 400)), 80)
+		}
+		listing.Runs = append(listing.Runs, listed)
+	}
+	return listing
+}

@@ -1,0 +1,60 @@
+package council
+
+import (
+	"context"
+	"path/filepath"
+
+	"claude-council/helper/internal/config"
+	"claude-council/helper/internal/fault"
+	"claude-council/helper/internal/request"
+	"claude-council/helper/internal/text"
+)
+
+// TrustedFile is a project's settings file as the user has accepted it.
+type TrustedFile struct {
+	Path    string `json:"path"`
+	Content string `json:"content"`
+}
+
+// Trust accepts the project's settings files as they now are. Any later change needs it again.
+func Trust(ctx context.Context, options Options) ([]TrustedFile, error) {
+	c, err := locate(options)
+	if err != nil {
+		return nil, err
+	}
+	var trusted []TrustedFile
+	for _, file := range projectFiles {
+		path := filepath.Join(c.cfg.Root, file.name)
+		data, _, err := c.cfg.ReadProjectFile(ctx, path)
+		if err != nil {
+			return nil, fault.New(fault.BadConfig, "%v", err).Hint("make it a readable file, or remove it")
+		}
+		if data == nil {
+			continue
+		}
+		if err := file.check(path, data); err != nil {
+			return nil, err
+		}
+		if err := c.cfg.Trust(path, data); err != nil {
+			return nil, err
+		}
+		content, _ := text.Decode(data)
+		trusted = append(trusted, TrustedFile{path, content})
+	}
+	return trusted, nil
+}
+
+var projectFiles = []struct {
+	name  string
+	check func(path string, data []byte) error
+}{
+	{config.ProjectFile, checkSettings},
+}
+
+func checkSettings(path string, data []byte) error {
+	file, err := config.CheckProjectFile(path, data)
+	if err != nil {
+		return err
+	}
+	return request.CheckSettings(file.Settings)
+}

@@ -1,0 +1,188 @@
+// Package cli is the command line: it parses, calls the council, prints, and chooses the exit code.
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/fatih/color"
+	urfave "github.com/urfave/cli/v2"
+
+	plugin "claude-council"
+	"claude-council/helper/council"
+	"claude-council/helper/internal/config"
+	"claude-council/helper/internal/fault"
+	"claude-council/helper/internal/flags"
+	"claude-council/helper/internal/text"
+)
+
+// Process is what the helper was started with.
+type Process struct {
+	// Args are the arguments after the program's name.
+	Args           []string
+	Environ        []string
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+}
+
+// invocation is one command being carried out.
+type invocation struct {
+	Process
+	env   config.Env
+	flags flags.Values
+	words []string
+	// exit, if not zero, overrides the code that the command's error would give.
+	exit int
+	// reported is the run whose report this command has written or shown.
+	reported *council.Run
+}
+
+// Main runs a command line, and returns its exit code.
+func Main(p Process) int {
+	ctx, stop := untilSignal()
+	defer stop()
+	in := &invocation{Process: p, env: config.NewEnv(p.Environ)}
+	err := in.dispatch(ctx)
+	code := in.exitCode(ctx, err)
+	if err != nil {
+		in.printError(ctx, err)
+	}
+	if run := in.reported; run != nil {
+		seats := run.Participation()
+		fmt.Fprintf(p.Stderr, "COUNCIL_DONE ok=%d total=%d elapsed=%.1fs exit=%d version=%s\n", seats.Whole, seats.Seats, run.Seconds, code, plugin.Version())
+	}
+	return code
+}
+
+func (in *invocation) dispatch(ctx context.Context) (err error) {
+	// Go exits 2 on a panic, which a host reads as "block".
+	defer func() {
+		if crash := recover(); crash != nil {
+			fmt.Fprintf(in.Stderr, "%s", debug.Stack())
+			err = fmt.Errorf("the helper crashed: %v", crash)
+		}
+	}()
+	if err := checkContract(in.Args); err != nil {
+		return err
+	}
+	return in.app().RunContext(ctx, append([]string{"council"}, verbFirst(in.Args)...))
+}
+
+// checkContract comes before all else: stale Markdown may pass flags that we no longer know.
+func checkContract(args []string) error {
+	for i, arg := range args {
+		name, epoch, joined := strings.Cut(arg, "=")
+		if arg == "--" {
+			break
+		}
+		if !joined && i+1 < len(args) {
+			epoch = args[i+1]
+		}
+		if name == "--"+contractFlag.Name && epoch != plugin.Contract {
+			return fault.New(fault.Contract, "the plugin's Markdown speaks contract %q, and helper %s speaks %s", epoch, plugin.Version(), plugin.Contract).
+				Hint("update or reinstall the plugin, unset COUNCIL_BIN if it is set, and restart the host")
+		}
+	}
+	return nil
+}
+
+// verbFirst lets flags stand before the command too.
+func verbFirst(args []string) []string {
+	if len(args) == 0 || !strings.HasPrefix(args[0], "-") {
+		return args
+	}
+	verb := slices.IndexFunc(args, func(arg string) bool { return slices.Contains(commandNames(), arg) })
+	if verb < 0 {
+		return args
+	}
+	return slices.Concat(args[verb:verb+1], args[:verb], args[verb+1:])
+}
+
+func (in *invocation) app() *urfave.App {
+	app := &urfave.App{
+		Name: "council", Usage: "put a question, plan or diff before models from several vendors",
+		UsageText: "council COMMAND [flags] [words]", Version: plugin.Version(),
+		Writer: in.Stdout, ErrWriter: in.Stderr, Action: in.bare,
+		ExitErrHandler: func(*urfave.Context, error) {},
+		OnUsageError: func(_ *urfave.Context, err error, _ bool) error {
+			return fault.New(fault.BadArg, "%v", err).Hint("name a command first; `council --help` lists them")
+		},
+		CommandNotFound: func(_ *urfave.Context, name string) {
+			in.exit = exitUsage
+			in.printError(context.Background(), unknownCommand(name))
+		},
+	}
+	for _, c := range commands() {
+		app.Commands = append(app.Commands, in.bind(c))
+	}
+	return app
+}
+
+// signalled is the cause of a context that a signal has ended.
+type signalled struct{ syscall.Signal }
+
+func (s signalled) Error() string { return "got the signal " + s.String() }
+
+// untilSignal lets the first signal stop the run in good order, and the second end the process.
+func untilSignal() (context.Context, func()) {
+	// Without a listener, a closed stdout or stderr would end the process and cost the answers.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	ctx, cancel := context.WithCancelCause(context.Background())
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, syscall.SIGINT, syscall.SIGTERM)
+	if !signal.Ignored(syscall.SIGHUP) { // as under nohup
+		signal.Notify(signals, syscall.SIGHUP)
+	}
+	go func() {
+		select {
+		case s := <-signals:
+			number, _ := s.(syscall.Signal)
+			cancel(signalled{number})
+		case <-ctx.Done():
+		}
+		signal.Stop(signals)
+	}()
+	return ctx, func() { cancel(nil) }
+}
+
+// The exit codes, besides 128 and a signal's number.
+const (
+	exitOK       = 0
+	exitNoResult = 1
+	exitUsage    = 2
+)
+
+func (in *invocation) exitCode(ctx context.Context, err error) int {
+	stopped, bySignal := context.Cause(ctx).(signalled) //nolint:errorlint // a cause is never wrapped
+	switch {
+	case err != nil && bySignal:
+		return 128 + int(stopped.Signal)
+	case err != nil && fault.From(err).Code.IsUsage():
+		return exitUsage
+	case in.exit != exitOK:
+		return in.exit
+	case err != nil:
+		return exitNoResult
+	default:
+		return exitOK
+	}
+}
+
+func (in *invocation) printError(ctx context.Context, err error) {
+	f := fault.From(err)
+	if f.Code == fault.Internal && ctx.Err() != nil {
+		f = fault.New(fault.Interrupted, "%v", context.Cause(ctx)).Hint("run the command again")
+	}
+	red := color.New(color.FgRed, color.Bold)
+	if red.DisableColor(); isTerminal(in.Stderr) && in.env.Get("NO_COLOR") == "" {
+		red.EnableColor()
+	}
+	fmt.Fprintf(in.Stderr, "%s %s: %s\nhelp: %s\n", red.Sprint("error:"), f.Code, text.Line(f.Message), text.Line(f.Help))
+}

@@ -1,0 +1,3 @@
+package cli
+
+func gateCommands() []command { return nil }

@@ -1,0 +1,97 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"strings"
+
+	urfave "github.com/urfave/cli/v2"
+
+	plugin "claude-council"
+	"claude-council/helper/council"
+	"claude-council/helper/internal/config"
+	"claude-council/helper/internal/flags"
+	"claude-council/helper/internal/request"
+	"claude-council/helper/internal/text"
+)
+
+// setupCommands tell and change how the council is set up.
+func setupCommands() []command {
+	return []command{{
+		name: "status", aliases: []string{"setup"}, summary: "show which providers work, and how to fix the others",
+		examples: []string{"status", "status --live"},
+		flags: fixedFlags(request.FormatFlag,
+			flags.Spec{Name: "live", Usage: "make one tiny real call to each provider; this costs money"},
+			flags.Spec{Name: "providers", Aliases: []string{"models", "m"}, Arg: "SEATS", Usage: "check this roster"}),
+		run: onRuns(status),
+	}, {
+		name: "trust", summary: "accept the project's settings files as they now are",
+		examples: []string{"trust"}, run: trust,
+	}, {
+		name: "version", summary: "print the version", examples: []string{"version"},
+		run: func(_ context.Context, in *invocation) error {
+			_, err := fmt.Fprintf(in.Stdout, "council %s (contract %s)\n", plugin.Version(), plugin.Contract)
+			return err
+		},
+	}, renderCommand}
+}
+
+func (in *invocation) check(ctx context.Context, c *council.Council, probe council.Probe) (*council.Checkup, error) {
+	req, err := c.NewRequest(council.Ask, "", in.flags...)
+	if err != nil {
+		return nil, err
+	}
+	return c.Check(ctx, req, probe)
+}
+
+func status(ctx context.Context, in *invocation, c *council.Council, format string) error {
+	probe := council.FreeProbe
+	if in.flags.On("live") {
+		probe = council.LiveProbe
+		fmt.Fprintln(in.Stderr, "council: making one tiny real call to each provider; this costs money")
+	}
+	checkup, err := in.check(ctx, c, probe)
+	if err != nil {
+		return err
+	}
+	return in.print(checkup, format, c.Reader())
+}
+
+func trust(ctx context.Context, in *invocation) error {
+	files, err := council.Trust(ctx, council.Options{Environ: in.Environ})
+	if err == nil && len(files) == 0 {
+		_, err = fmt.Fprintf(in.Stdout, "There is nothing to trust: this project has no %s.\n", config.ProjectFile)
+	}
+	for _, file := range files {
+		fmt.Fprintf(in.Stdout, "Trusted %s, until it changes:\n\n%s\n\n", text.Line(file.Path), text.Fence("", text.Printable(file.Content)))
+	}
+	return err
+}
+
+// bare lists the providers found and the commands.
+func (in *invocation) bare(call *urfave.Context) error {
+	if call.Args().Present() {
+		return unknownCommand(call.Args().First())
+	}
+	checkup, err := in.survey(call.Context)
+	if err != nil {
+		return err
+	}
+	found := strings.Join(checkup.Seated(), ", ")
+	if found == "" {
+		found = "none; `council status` shows how to add one"
+	}
+	if _, err := io.WriteString(in.Stdout, "Providers found: "+found+"\n\n"); err != nil {
+		return err
+	}
+	return urfave.ShowAppHelp(call)
+}
+
+func (in *invocation) survey(ctx context.Context) (*council.Checkup, error) {
+	c, err := in.open(ctx, usersDoor)
+	if err != nil {
+		return nil, err
+	}
+	return in.check(ctx, c, council.NoProbe)
+}

@@ -1,0 +1,87 @@
+// Package live shows a run to a person: its progress, and its result in a terminal.
+package live
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"claude-council/helper/internal/record"
+	"claude-council/helper/internal/text"
+)
+
+// Progress prints a run's events as plain lines, and a heartbeat while there are none.
+type Progress struct {
+	w     io.Writer
+	every time.Duration
+
+	mu        sync.Mutex
+	heartbeat *time.Timer
+	began     time.Time
+	ended     int
+	// out holds the last event of each call that has not ended.
+	out map[string]record.Event
+}
+
+// NewProgress prints to w, with a heartbeat after each silence of every.
+func NewProgress(w io.Writer, every time.Duration) *Progress {
+	return &Progress{w: w, every: every, out: map[string]record.Event{}}
+}
+
+// Observe takes the next event.
+func (p *Progress) Observe(e record.Event) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if e.Call != "" {
+		p.out[e.Call] = e
+	}
+	who := strings.TrimSpace(e.Round + " " + e.Seat + " " + e.Model)
+	switch e.Type {
+	case record.RunBegun:
+		p.began, p.heartbeat = time.Now(), time.AfterFunc(p.every, p.beat)
+		p.line("run %s", filepath.Base(e.Dir))
+	case record.Announced:
+		p.line("%s", e.Detail)
+	case record.CallRetrying:
+		p.line("%s: trying again after %s", who, e.Detail)
+	case record.CallEnded:
+		delete(p.out, e.Call)
+		p.ended++
+		if e.Cached {
+			e.Status = "cached"
+		}
+		p.line("%s", strings.TrimSuffix(fmt.Sprintf("%s: %s in %.1f s: %s", who, e.Status, e.Seconds, e.Detail), ": "))
+	case record.RunStopped:
+		p.heartbeat.Stop()
+		p.heartbeat = nil
+	default:
+	}
+}
+
+func (p *Progress) line(format string, args ...any) {
+	fmt.Fprintln(p.w, "council:", text.Clip(text.Line(fmt.Sprintf(format, args...)), 400))
+	if p.heartbeat != nil {
+		p.heartbeat.Reset(p.every)
+	}
+}
+
+func (p *Progress) beat() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.heartbeat == nil {
+		return
+	}
+	var active []string
+	for _, id := range slices.Sorted(maps.Keys(p.out)) {
+		if e := p.out[id]; e.Type != record.CallQueued {
+			active = append(active, fmt.Sprintf("%s (%s %.0f s ago)", e.Seat, e.Type, time.Since(e.Time).Seconds()))
+		}
+	}
+	p.line("still running after %.0f s: %d done, %d queued, %d active: %s",
+		time.Since(p.began).Seconds(), p.ended, len(p.out)-len(active), len(active), strings.Join(active, ", "))
+}

@@ -1,0 +1,103 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"claude-council/helper/internal/config"
+	"claude-council/helper/internal/provider"
+	"claude-council/helper/internal/record"
+	"claude-council/helper/internal/roster"
+	"claude-council/helper/internal/text"
+)
+
+// Checkup is the health of every provider, and who would answer a question.
+type Checkup struct {
+	Providers []roster.Status `json:"providers"`
+	Roster    []record.Seat   `json:"roster"`
+	// Live is set when each provider was given a real call.
+	Live        bool        `json:"live"`
+	Host        config.Host `json:"host,omitempty"`
+	ConfigFile  string      `json:"config_file,omitempty"`
+	Version     string      `json:"version"`
+	CatalogDate string      `json:"catalog_date"`
+	Warnings    []string    `json:"warnings"`
+}
+
+// Seated names the seats that providers would fill.
+func (c *Checkup) Seated() []string {
+	var ids []string
+	for _, seat := range c.Roster {
+		if !seat.ByHost() {
+			ids = append(ids, seat.ID)
+		}
+	}
+	return ids
+}
+
+// Document leads with who would answer, and ends with the shortest way to a working council.
+func (c *Checkup) Document(Reader) *Document {
+	d := new(Document)
+	d.say("# Council status")
+	var rows [][]string
+	var fixes, absent []string
+	working := 0
+	for _, s := range c.Providers {
+		if s.State == provider.NotConfigured || s.State == provider.NotInstalled {
+			if !s.Seated {
+				absent = append(absent, fmt.Sprintf("**%s**: %s", plain(s.Name), text.Line(s.Fix)))
+				continue
+			}
+		}
+		sits := "yes"
+		if !s.Seated {
+			sits = "no: " + plain(s.LeftOut)
+		}
+		rows = append(rows, []string{plain(s.Name), modelName(s.Model, ""), string(s.State), sits, plain(text.Clip(s.Detail, 300))})
+		if s.Usable() && s.Seated {
+			working++
+		} else if !s.Usable() && s.Fix != "" {
+			fixes = append(fixes, fmt.Sprintf("**%s**: %s", plain(s.Name), text.Line(s.Fix)))
+		}
+	}
+	d.say("%s", c.whoAnswers())
+	d.table([]string{"Provider", "Model", "State", "Sits", "Detail"}, rows)
+	if c.Live {
+		d.say("Each provider that is set up got one tiny real call, which costs money.")
+	} else if len(rows) > 0 {
+		d.say("These checks were free, and show little more than that a key or login is accepted. `council status --live` makes one tiny real call to each, which costs money.")
+	}
+	d.list("To fix", fixes)
+	d.warnings(c.Warnings)
+	d.list("Not set up", absent)
+	d.say("Version %s; models and prices as of %s.", c.Version, c.CatalogDate)
+	if c.Host == config.Terminal {
+		d.next = firstStep(working)
+	}
+	return d
+}
+
+func (c *Checkup) whoAnswers() string {
+	switch {
+	case len(c.Seated()) > 0:
+		return "A question would go to " + plain(strings.Join(c.Seated(), ", ")) + "."
+	case slices.ContainsFunc(c.Roster, record.Seat.ByHost):
+		return "A question would go to the host's own subagents, since no provider from another vendor is set up."
+	default:
+		return "No provider is set up yet."
+	}
+}
+
+func firstStep(working int) string {
+	const try = "`council ask \"UUID or BIGINT keys?\"`"
+	switch working {
+	case 0:
+		return "Set up or fix two providers from different vendors, as listed above, then run `council status` again. " +
+			"Inside Claude Code, Copilot or Codex, the council also works with none."
+	case 1:
+		return "One provider gives one opinion. Add a second from another vendor, then try " + try + "."
+	default:
+		return "Try " + try + "."
+	}
+}

@@ -1,0 +1,232 @@
+// Package report turns records into what people and programs read.
+package report
+
+import (
+	"fmt"
+	"math"
+	"sort"
+	"strings"
+
+	"claude-council/helper/internal/text"
+)
+
+// BriefBytes is what every host passes to its model whole.
+const BriefBytes = 16000
+
+// Document is Markdown in blocks, so that it can be shortened into a brief, and
+// so that what models wrote stays apart from what we wrote.
+type Document struct {
+	blocks []block
+	// next is the closing step. It is the last thing to be shortened.
+	next string
+	// inDetail marks the blocks that are being added as detail.
+	inDetail bool
+}
+
+// block is a paragraph, a list or table, or a quotation under its title.
+type block struct {
+	text string
+	rows []string
+	// quote is untrusted text. weight is its claim on the room in a brief, and zero without one.
+	quote, language string
+	weight          int
+	// detail is only in the whole report.
+	detail bool
+}
+
+func (d *Document) add(b block) {
+	b.detail = d.inDetail
+	d.blocks = append(d.blocks, b)
+}
+
+// say adds a paragraph. Whatever a user or a model wrote goes through text.Code or plain first.
+func (d *Document) say(format string, args ...any) { d.add(block{text: fmt.Sprintf(format, args...)}) }
+
+func (d *Document) section(title string) { d.say("## %s", title) }
+
+// list adds a section of one-line items, unless there are none.
+func (d *Document) list(title string, items []string) {
+	if len(items) == 0 {
+		return
+	}
+	rows := make([]string, len(items))
+	for i, item := range items {
+		rows[i] = "- " + item
+	}
+	if title != "" {
+		d.section(title)
+	}
+	d.add(block{rows: rows})
+}
+
+// table leaves out the columns that are empty in every row.
+func (d *Document) table(header []string, cells [][]string) {
+	used := make([]bool, len(header))
+	for _, row := range cells {
+		for i, cell := range row {
+			used[i] = used[i] || cell != ""
+		}
+	}
+	line := func(cell func(i int) string) string {
+		var out strings.Builder
+		for i := range header {
+			if used[i] {
+				out.WriteString("| " + strings.ReplaceAll(cell(i), "|", `\|`) + " ")
+			}
+		}
+		return out.String() + "|"
+	}
+	b := block{text: line(func(i int) string { return header[i] }) + "\n" + line(func(int) string { return "---" })}
+	for _, row := range cells {
+		b.rows = append(b.rows, line(func(i int) string { return row[i] }))
+	}
+	if len(cells) > 0 {
+		d.add(b)
+	}
+}
+
+// quote adds a user's or a model's Markdown under a title of ours, which may be "".
+func (d *Document) quote(title, untrusted string) {
+	d.add(block{text: title, quote: text.Printable(untrusted), weight: 1})
+}
+
+// conclusion is a quote that a brief shortens last, and never leaves out.
+func (d *Document) conclusion(title, untrusted string) {
+	d.add(block{text: title, quote: text.Printable(untrusted), weight: 4})
+}
+
+// code is a quote that is shown as it is, also where Markdown is rendered.
+func (d *Document) code(title, language, untrusted string) {
+	d.add(block{text: title, quote: text.Printable(untrusted), language: language, weight: 1})
+}
+
+// detail keeps what fill adds out of the brief and the terminal, if hide is set.
+func (d *Document) detail(hide bool, fill func()) {
+	before := d.inDetail
+	d.inDetail = before || hide
+	fill()
+	d.inDetail = before
+}
+
+// fit is how much of a document is shown.
+type fit struct {
+	detail bool
+	// rows bounds each list, and quotes the number of quotes.
+	rows, quotes int
+	// share bounds the bytes of a quote of weight 1.
+	share int
+}
+
+const unbounded = math.MaxInt32 / 8
+
+// Markdown is the whole document.
+func (d *Document) Markdown() string { return d.render(fit{true, unbounded, unbounded, unbounded}) }
+
+// leastShare is about the position and first reason of an answer.
+const leastShare = 300
+
+// Brief is the document without its detail, in at most BriefBytes. Lists give
+// way first; then the longest quotes are shortened, all to the same length.
+func (d *Document) Brief() string {
+	for _, rows := range []int{100, 20} {
+		if brief := d.render(fit{rows: rows, quotes: 100, share: BriefBytes}); len(brief) <= BriefBytes {
+			return brief
+		}
+	}
+	for _, f := range []fit{{rows: 20, quotes: 40}, {rows: 12, quotes: 20}, {rows: 6, quotes: 8}, {rows: 2, quotes: 2}} {
+		f.share = sort.Search(BriefBytes, func(n int) bool {
+			f.share = n + 1
+			return len(d.render(f)) > BriefBytes
+		})
+		if f.share >= leastShare {
+			return d.render(f)
+		}
+	}
+	lead := Document{blocks: d.blocks[:min(2, len(d.blocks))], next: d.next}
+	return text.Head(lead.render(fit{}), BriefBytes-1) + "\n"
+}
+
+func (d *Document) render(f fit) string {
+	var parts []string
+	left, skipped := f.quotes, 0
+	for _, b := range d.blocks {
+		if b.detail && !f.detail {
+			continue
+		}
+		if b.weight == 1 {
+			if left--; left < 0 {
+				skipped++
+				continue
+			}
+		}
+		parts = append(parts, b.render(f))
+	}
+	if skipped > 0 {
+		parts = append(parts, fmt.Sprintf("*%d more are only in the report.*", skipped))
+	}
+	if d.next != "" {
+		parts = append(parts, "## Next step", d.next)
+	}
+	return strings.Join(parts, "\n\n") + "\n"
+}
+
+func (b block) render(f fit) string {
+	var lines []string
+	if b.text != "" {
+		lines = append(lines, b.text)
+	}
+	lines = append(lines, b.rows[:min(len(b.rows), f.rows)]...)
+	if more := len(b.rows) - f.rows; more > 0 {
+		lines = append(lines, "", fmt.Sprintf("*And %d more, in the report.*", more))
+	}
+	if b.weight > 0 {
+		shown := text.Head(b.quote, f.share*b.weight)
+		if b.text != "" {
+			lines = append(lines, "")
+		}
+		lines = append(lines, text.Fence(b.fenceInfo(), shown))
+		if len(shown) < len(b.quote) {
+			lines = append(lines, "", fmt.Sprintf("*Shortened to %d of %d bytes; the report has it whole.*", len(shown), len(b.quote)))
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+func (b block) fenceInfo() string {
+	if b.language == "" {
+		return "markdown"
+	}
+	return b.language
+}
+
+// Part is a piece of a document for a terminal: Markdown of ours, or a model's.
+type Part struct {
+	Markdown string
+	// Quoted text has to be shown so that it cannot pass for ours.
+	Quoted bool
+}
+
+// Parts is the document without its detail, and with nothing shortened.
+func (d *Document) Parts() []Part {
+	var parts []Part
+	for _, b := range d.blocks {
+		switch {
+		case b.detail:
+		case b.weight == 0 || b.language != "":
+			parts = append(parts, Part{Markdown: b.render(fit{rows: unbounded, share: unbounded})})
+		case b.text == "":
+			parts = append(parts, Part{b.quote, true})
+		default:
+			parts = append(parts, Part{Markdown: b.text}, Part{b.quote, true})
+		}
+	}
+	if d.next != "" {
+		parts = append(parts, Part{Markdown: "## Next step\n\n" + d.next})
+	}
+	return parts
+}
+
+// plain makes untrusted text one line that Markdown shows as it is.
+func plain(s string) string { return markup.Replace(text.Line(s)) }
+
+var markup = strings.NewReplacer(`\`, `\\`, "`", "\\`", "*", `\*`, "[", `\[`, "]", `\]`, "<", `\<`, "#", `\#`, "~", `\~`, "&", `\&`)

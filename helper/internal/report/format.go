@@ -1,0 +1,75 @@
+package report
+
+import (
+	"io"
+	"strings"
+
+	plugin "claude-council"
+	"claude-council/helper/internal/config"
+	"claude-council/helper/internal/fault"
+	"claude-council/helper/internal/record"
+)
+
+// Reader is whoever a report is written for.
+type Reader struct {
+	Host config.Host
+	// Launcher is the path by which the reader calls the helper.
+	Launcher string
+}
+
+// command spells a call of the helper as the reader has to type it. A host's
+// permission rules match only an unquoted path that is followed by the verb.
+func (r Reader) command(verb string, args ...string) string {
+	words := []string{shellWord(r.Launcher), verb}
+	if r.Host != config.Terminal {
+		words = append(words, "--skill-contract", plugin.Contract)
+	}
+	for _, arg := range args {
+		words = append(words, shellWord(arg))
+	}
+	return strings.Join(words, " ")
+}
+
+func shellWord(s string) string {
+	if !strings.ContainsAny(s, " \t\n'\"\\$`&|;<>()*?[]#~!{}") {
+		return s
+	}
+	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
+}
+
+// Subject is something that the helper prints. As JSON it is itself.
+type Subject interface {
+	Document(Reader) *Document
+}
+
+// RunSubject is a run as a Subject.
+type RunSubject struct{ *record.Run }
+
+// Write prints a run in a format.
+func Write(w io.Writer, format string, run *record.Run, reader Reader) error {
+	return Print(w, format, RunSubject{run}, reader)
+}
+
+// Print writes any subject in a format. Some formats are for runs only.
+func Print(w io.Writer, format string, subject Subject, reader Reader) (err error) {
+	run, isRun := subject.(RunSubject)
+	switch {
+	case format == "json":
+		return record.Encode(w, subject)
+	case format == "toon":
+		return writeTOON(w, subject, reader)
+	case format == "brief" && isRun:
+		_, err = io.WriteString(w, subject.Document(reader).Brief())
+	case format == "brief" || format == "markdown":
+		_, err = io.WriteString(w, subject.Document(reader).Markdown())
+	case runFormats[format] != nil && isRun:
+		return runFormats[format](w, run.Run)
+	default:
+		return fault.New(fault.BadArg, "this cannot be shown as %q", format).Hint("use --format markdown, json or toon")
+	}
+	return err
+}
+
+var runFormats = map[string]func(io.Writer, *record.Run) error{
+	"html": writeHTML, "sarif": writeSARIF, "github": writeGitHub, "rounds": writeRounds,
+}

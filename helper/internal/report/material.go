@@ -1,0 +1,35 @@
+package report
+
+import (
+	"fmt"
+
+	"claude-council/helper/internal/material"
+	"claude-council/helper/internal/text"
+)
+
+func materialLines(m material.Manifest) (seen, omitted []string) {
+	for _, f := range m.Files {
+		line := fmt.Sprintf("%s: %s", text.Code(f.Path), size(f.Bytes))
+		if f.Kind == material.KindDiff {
+			line += " of diff"
+		}
+		if f.Reason != "" {
+			line += ", " + plain(f.Reason)
+		}
+		if f.Redactions > 0 {
+			line += ", " + text.Count(f.Redactions, "likely secret") + " redacted"
+		}
+		seen = append(seen, line)
+	}
+	for _, o := range m.Omitted {
+		omitted = append(omitted, fmt.Sprintf("%s: %s", text.Code(o.Path), plain(o.Reason)))
+	}
+	return seen, omitted
+}
+
+func size(bytes int) string {
+	if bytes < 10<<10 {
+		return text.Count(bytes, "byte")
+	}
+	return fmt.Sprintf("%d KB", bytes>>10)
+}

@@ -1,0 +1,94 @@
+package report
+
+import (
+	"fmt"
+
+	"claude-council/helper/internal/material"
+	"claude-council/helper/internal/provider"
+	"claude-council/helper/internal/record"
+	"claude-council/helper/internal/request"
+	"claude-council/helper/internal/text"
+)
+
+// Preview is what a run would send in its first round. Later prompts depend on the answers.
+type Preview struct {
+	DryRun   bool              `json:"dry_run"`
+	Protocol request.Protocol  `json:"protocol"`
+	Round    string            `json:"round"`
+	Seats    []record.Seat     `json:"seats"`
+	Chair    *record.Seat      `json:"chair,omitempty"`
+	Prompts  []Outgoing        `json:"prompts"`
+	Material material.Manifest `json:"material"`
+	// LeastCalls and MostCalls bound the whole run, if no call fails.
+	LeastCalls int      `json:"least_calls"`
+	MostCalls  int      `json:"most_calls"`
+	Warnings   []string `json:"warnings"`
+}
+
+// Outgoing is one prompt and where it would go. The user message is Context, a blank line and Task.
+type Outgoing struct {
+	Seat    record.Seat `json:"seat"`
+	Address string      `json:"address"`
+	// Missing says why the call would fail without being made.
+	Missing *provider.Error `json:"missing,omitempty"`
+	System  string          `json:"system"`
+	Context string          `json:"context"`
+	Task    string          `json:"task"`
+	Image   string          `json:"image,omitempty"`
+}
+
+// Document shows each text once, however many seats would get it.
+func (v *Preview) Document(Reader) *Document {
+	d := new(Document)
+	d.say("# Council %s: dry run", v.Protocol)
+	calls := text.Count(v.MostCalls, "call")
+	if v.LeastCalls != v.MostCalls {
+		calls = fmt.Sprintf("%d to %s", v.LeastCalls, calls)
+	}
+	d.say("Nothing was sent. The run would make %s, if none fails. Below is its first round; later prompts add the seats' answers.", calls)
+	var rows [][]string
+	for _, out := range v.Prompts {
+		row := []string{plain(out.Seat.ID), modelName(out.Seat.Model, out.Seat.Effort), plain(out.Seat.Role.Name), text.Code(out.Address),
+			size(len(out.System) + len(out.Context) + len(out.Task)), plain(out.Image), ""}
+		if out.Missing != nil {
+			row[6] = plain(out.Missing.Message + "; " + out.Missing.Help)
+		}
+		rows = append(rows, row)
+	}
+	d.table([]string{"Seat", "Model", "Role", "Sent to", "Prompt", "Image", "Would fail"}, rows)
+	if v.Chair != nil {
+		d.say("The chair, %s with %s, would see the material too.", plain(v.Chair.ID), modelName(v.Chair.Model, v.Chair.Effort))
+	}
+	d.warnings(v.Warnings)
+	seen, omitted := materialLines(v.Material)
+	d.list("Material", seen)
+	d.list("Left out", omitted)
+	v.texts(d, "System prompt", func(out Outgoing) string { return out.System })
+	v.texts(d, "Message, first part", func(out Outgoing) string { return out.Context })
+	v.texts(d, "Message, second part", func(out Outgoing) string { return out.Task })
+	return d
+}
+
+func (v *Preview) texts(d *Document, title string, part func(Outgoing) string) {
+	var texts []string
+	readers := map[string]string{}
+	for _, out := range v.Prompts {
+		if readers[part(out)] == "" {
+			texts = append(texts, part(out))
+			readers[part(out)] = out.Seat.ID
+		} else {
+			readers[part(out)] += ", " + out.Seat.ID
+		}
+	}
+	for _, s := range texts {
+		d.code(fmt.Sprintf("## %s, for %s", title, plain(readers[s])), "text", s)
+	}
+}
+
+func (d *Document) warnings(warnings []string) {
+	lines := make([]string, len(warnings))
+	for i, warning := range warnings {
+		lines[i] = text.Line(warning)
+	}
+	d.list("Notes", lines)
+}

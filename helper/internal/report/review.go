@@ -1,0 +1,5 @@
+package report
+
+import "claude-council/helper/internal/request"
+
+var reviewLayouts map[request.Protocol]layout

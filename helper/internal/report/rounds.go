@@ -1,0 +1,178 @@
+package report
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"claude-council/helper/internal/fault"
+	"claude-council/helper/internal/record"
+	"claude-council/helper/internal/text"
+)
+
+// rounds is the JSON that scripts written for query-council.sh read.
+type rounds struct {
+	Metadata struct {
+		Prompt      string   `json:"prompt"`
+		FilePath    *string  `json:"file_path"`
+		OutputPath  *string  `json:"output_path"`
+		RolesUsed   []string `json:"roles_used"`
+		DebateMode  bool     `json:"debate_mode"`
+		QuietMode   bool     `json:"quiet_mode"`
+		AutoContext bool     `json:"auto_context"`
+		Timestamp   string   `json:"timestamp"`
+	} `json:"metadata"`
+	Round1 slots `json:"round1"`
+	Round2 slots `json:"round2,omitempty"`
+}
+
+type slot struct {
+	seat          string
+	Status        string  `json:"status"`
+	Model         string  `json:"model"`
+	Response      string  `json:"response,omitempty"`
+	Error         string  `json:"error,omitempty"`
+	Cached        bool    `json:"cached"`
+	Role          *string `json:"role"`
+	ModelFallback *string `json:"model_fallback"`
+	Fallback      string  `json:"fallback,omitempty"`
+	Cut           string  `json:"cut,omitempty"`
+}
+
+// slots are an object keyed by seat. It is written in roster order, and read in that of the names.
+type slots []slot
+
+func (ss slots) MarshalJSON() ([]byte, error) {
+	out := bytes.NewBufferString("{")
+	for i, s := range ss {
+		if i > 0 {
+			out.WriteByte(',')
+		}
+		_ = record.Encode(out, s.seat)
+		out.WriteByte(':')
+		if err := record.Encode(out, s); err != nil {
+			return nil, err
+		}
+	}
+	return append(out.Bytes(), '}'), nil
+}
+
+func (ss *slots) UnmarshalJSON(data []byte) error {
+	var bySeat map[string]slot
+	err := json.Unmarshal(data, &bySeat)
+	for _, seat := range slices.Sorted(maps.Keys(bySeat)) {
+		s := bySeat[seat]
+		s.seat = seat
+		*ss = append(*ss, s)
+	}
+	return err
+}
+
+func orNull(s string) *string {
+	if s == "" {
+		return nil
+	}
+	return &s
+}
+
+func writeRounds(w io.Writer, run *record.Run) error {
+	var out rounds
+	req, m := run.Request, &out.Metadata
+	input, _ := record.Dir{Path: run.Dir}.LoadInput()
+	m.Prompt = strings.TrimPrefix(input.Material.Render()+"\n\n"+run.Question, "\n\n")
+	m.FilePath, m.OutputPath = orNull(cmp.Or(req.Files...)), orNull(req.Output)
+	m.DebateMode, m.QuietMode, m.AutoContext = req.Debate, req.Quiet, req.AutoContext
+	m.Timestamp = run.StartedAt.Format("2006-01-02T15:04:05Z")
+	for _, seat := range run.Seats {
+		if seat.Role.ID != "" {
+			m.RolesUsed = append(m.RolesUsed, seat.Role.ID)
+		}
+	}
+	for _, call := range run.Calls {
+		switch {
+		case call.Round == run.Calls[0].Round && call.Step == run.Calls[0].Step:
+			out.Round1 = append(out.Round1, slotOf(call))
+		case call.Round == record.RebuttalRound:
+			out.Round2 = append(out.Round2, slotOf(call))
+		}
+	}
+	return record.Encode(w, out)
+}
+
+func slotOf(call record.Call) slot {
+	s := slot{seat: call.Seat, Status: "success", Model: cmp.Or(call.Model, "default"), Cached: call.Cached, Role: orNull(call.Role), Cut: call.Cut}
+	switch {
+	case call.Error != nil:
+		s.Status, s.Error = "error", call.Error.Message
+	case !call.Answered():
+		s.Status, s.Error = "error", "the round closed on its quorum"
+	case call.WithoutImage:
+		s.Response = "(answered without the image)\n\n" + call.Text
+	default:
+		s.Response = call.Text
+	}
+	if f := call.Fallback; f != nil && f.Provider != "" {
+		s.Fallback = f.Provider
+	} else if f != nil {
+		s.ModelFallback = &f.From
+	}
+	return s
+}
+
+// Transcript turns the rounds JSON into the Markdown that format-output.sh prints.
+func Transcript(data string) (string, error) {
+	var in rounds
+	if err := json.Unmarshal([]byte(data), &in); err != nil || len(in.Round1) == 0 {
+		return "", fault.New(fault.BadArg, "the input is not the JSON of a council's rounds").Hint("pipe in what query-council.sh prints")
+	}
+	d := new(Document)
+	if !in.Metadata.QuietMode {
+		if in.Metadata.DebateMode {
+			d.section("Round 1: Initial Responses")
+		}
+		in.Round1.show(d, "")
+		if len(in.Round2) > 0 {
+			d.section("Round 2: Rebuttals")
+		}
+		in.Round2.show(d, " REBUTTAL")
+	}
+	d.say("---\n\n## Synthesis")
+	return d.Markdown(), nil
+}
+
+var marks = map[string]string{
+	"gemini": "🟦", "antigravity": "🟦", "openai": "🔳", "codex": "🔳", "grok": "🟥", "perplexity": "🟩", "kimi": "🟪",
+}
+
+func (ss slots) show(d *Document, suffix string) {
+	for _, s := range ss {
+		first := text.Head(s.seat, 1)
+		title := cmp.Or(marks[strings.TrimSuffix(s.seat, "-cli")], "⬜") + " " + strings.ToUpper(first) + s.seat[len(first):] + suffix
+		if s.Role != nil {
+			title += " (" + *s.Role + ")"
+		}
+		title += " - " + cmp.Or(s.Model, "unknown")
+		if s.Fallback != "" {
+			title += " (fell back to " + s.Fallback + " API)"
+		}
+		if s.ModelFallback != nil {
+			title += " (" + *s.ModelFallback + " unavailable)"
+		}
+		d.say("---\n\n## %s", plain(title))
+		switch {
+		case s.Status != "success":
+			d.say("Error: %s", plain(s.Error))
+		case strings.TrimSpace(s.Response) == "":
+			d.say("[empty response]")
+		default:
+			d.quote("", s.Response)
+		}
+		if s.Cut != "" {
+			d.say("This answer stopped early: %s", plain(s.Cut))
+		}
+	}
+}

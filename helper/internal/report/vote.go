@@ -1,0 +1,5 @@
+package report
+
+import "claude-council/helper/internal/request"
+
+var voteLayouts map[request.Protocol]layout

@@ -139,8 +139,8 @@ func (c *Council) seat(j *job, earlier followed) error {
 
 func (c *Council) gather(ctx context.Context, req Request, p protocol.Protocol, earlier material.Material, redactor *redact.Redactor) (material.Material, error) {
 	attach := material.Request{Files: req.Files, Diff: req.Diff, Range: req.Range, Earlier: earlier, Budget: c.cfg.Limits.MaterialBytes}
-	if len(req.Context) > 0 {
-		attach.Notes = append(attach.Notes, material.Note{Name: record.ContextFile, Data: req.Context})
+	if len(req.HostContext) > 0 {
+		attach.Notes = append(attach.Notes, material.Note{Name: record.ContextFile, Data: req.HostContext})
 	}
 	if len(req.Input) > 0 {
 		attach.Notes = append(attach.Notes, material.Note{Name: "stdin", Data: req.Input})

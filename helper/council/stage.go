@@ -44,7 +44,7 @@ func (c *Council) RouteStaged(ctx context.Context, path string, flags ...Flag) (
 		return req, err
 	}
 	req.Staged = dir.Path
-	if req.Context, err = dir.Read(record.ContextFile, MaxInputBytes); errors.Is(err, fs.ErrNotExist) {
+	if req.HostContext, err = dir.Read(record.ContextFile, MaxInputBytes); errors.Is(err, fs.ErrNotExist) {
 		err = nil
 	}
 	return req, err

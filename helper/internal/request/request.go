@@ -100,8 +100,8 @@ type Request struct {
 	Echo []string `json:"echo,omitempty"`
 	// Staged is the directory that the words were read from, if any.
 	Staged string `json:"-"`
-	// Context is what the host wrote down for the seats.
-	Context []byte `json:"-"`
+	// HostContext is what the host wrote down for the seats.
+	HostContext []byte `json:"-"`
 }
 
 // GracePeriod is how long a round stays open once it has its quorum.

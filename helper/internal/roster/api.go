@@ -50,7 +50,7 @@ func (r *Roster) apiSource(name string) (source Source, ok bool, err error) {
 		return source, false, err
 	}
 
-	source = Source{Seat: r.apiSeat(name, entry), Address: address(endpoint.BaseURL)}
+	source = Source{Seat: r.settingsSeat(name, entry.Display, entry.Model), Address: address(endpoint.BaseURL)}
 	keyless := !builtIn && endpoint.Custom || entry.Dialect == "ollama"
 	source.Found = endpoint.Key != "" || keyless
 	if entry.Dialect == "ollama" {
@@ -124,16 +124,6 @@ func (r *Roster) endpoint(name string, entry catalog.API, base config.Setting) (
 	return e, nil
 }
 
-func (r *Roster) apiSeat(name string, entry catalog.API) record.Seat {
-	setting := func(field string) string { return r.cfg.ProviderSetting(name, field).Text }
-	return describe(record.Seat{
-		ID: name, Provider: name, Display: cmp.Or(setting("display-name"), entry.Display),
-		Model: cmp.Or(setting("model"), entry.Model), DefaultModel: setting("model") == "",
-		Effort: strings.ToLower(setting("reasoning-effort")),
-		Vendor: strings.ToLower(setting("vendor")), VendorFixed: setting("vendor") != "",
-	})
-}
-
 // address is a base URL without anything in it that could be a credential.
 func address(base string) string {
 	u, err := url.Parse(base)
@@ -172,5 +162,5 @@ func (r *Roster) equipAPI(p provider.Provider, e api.Endpoint, standIn string, s
 	if seat.DefaultModel && standIn != "" {
 		p = wrap.Fallback(p, standIn, with.Unavailable, []string{e.BaseURL, e.Key})
 	}
-	return wrap.Deadline(p, limits.Timeout, "COUNCIL_TIMEOUT")
+	return with.queueRoles(wrap.Deadline(p, limits.Timeout, "COUNCIL_TIMEOUT"))
 }

@@ -1,14 +1,18 @@
 package roster
 
 import (
+	"cmp"
 	"context"
 	"time"
 
+	"claude-council/helper/internal/config"
 	"claude-council/helper/internal/fault"
 	"claude-council/helper/internal/provider"
+	"claude-council/helper/internal/provider/agentcli"
 	"claude-council/helper/internal/provider/wrap"
 	"claude-council/helper/internal/record"
 	"claude-council/helper/internal/redact"
+	"claude-council/helper/internal/request"
 )
 
 // Equipment is what the seats of one run share.
@@ -18,9 +22,17 @@ type Equipment struct {
 	Answers *wrap.Shelf
 	// Unavailable remembers the default models that a key cannot use.
 	Unavailable *wrap.Shelf
+	// StandIns lets a vendor's API, which is paid by the token, answer for its CLI.
+	StandIns bool
+
+	// seated are the providers that have a seat.
+	seated []string
+	// slots bound the programs that run at once, and in a panel all of its roles.
+	slots wrap.Slots
+	panel bool
 }
 
-// Equip opens the caches for one run.
+// Equip opens the caches, for calls that belong to no run.
 func (r *Roster) Equip(now func() time.Time, cacheAnswers bool) Equipment {
 	base := r.cfg.Dirs.Cache
 	if moved := r.cfg.Env.Get("COUNCIL_CACHE_DIR"); moved != "" {
@@ -36,6 +48,43 @@ func (r *Roster) Equip(now func() time.Time, cacheAnswers bool) Equipment {
 	return with
 }
 
+// EquipRun adds what depends on a run's protocol and seats.
+func (r *Roster) EquipRun(run *record.Run, now func() time.Time) Equipment {
+	with := r.Equip(now, !run.Request.NoCache)
+	// A bad value fails the seats that it applies to, when they are connected.
+	limits, _ := r.cfg.Env.AgentLimits()
+	with.StandIns, with.panel, with.slots = limits.Fallback, run.Protocol == request.Panel, make(wrap.Slots, r.Parallel(run.Protocol))
+	for _, seat := range run.Seats {
+		with.seated = append(with.seated, seat.Provider)
+	}
+	return with
+}
+
+// Parallel is how many programs, or roles of a panel, run at once.
+func (r *Roster) Parallel(protocol request.Protocol) int {
+	limits, _ := r.cfg.Env.AgentLimits()
+	if limits.Parallel == 0 && protocol == request.Panel {
+		limits.Parallel = agentcli.CodexThreads(r.cfg.Env)
+	}
+	return cmp.Or(limits.Parallel, 6)
+}
+
+// bound gives a program its slot and then its deadline. A panel has only the watchdog.
+func (e Equipment) bound(p provider.Provider, limits config.AgentLimits) provider.Provider {
+	if !e.panel {
+		p = wrap.Deadline(p, limits.Timeout, "COUNCIL_CLI_TIMEOUT")
+	}
+	return wrap.Queue(p, e.slots)
+}
+
+// queueRoles makes a seat that is no program wait for a slot too, if it is a panel's.
+func (e Equipment) queueRoles(p provider.Provider) provider.Provider {
+	if !e.panel {
+		return p
+	}
+	return wrap.Queue(p, e.slots)
+}
+
 // Connect gives the provider behind a seat. Endpoints and keys always come from
 // the user's settings and never from the run, which the host can edit. A seat
 // that cannot be set up fails like any other, and the rest go on.
@@ -45,10 +94,14 @@ func (r *Roster) Connect(seat record.Seat, with Equipment) provider.Provider {
 		f := fault.From(err)
 		return failing(&provider.Error{Kind: provider.Other, Message: f.Message, Help: f.Help})
 	}
-	if source.Missing != nil {
-		return failing(source.Missing)
+	p := failing(source.Missing)
+	if source.Missing == nil {
+		p = source.equip(source.Client, seat, with)
 	}
-	return source.equip(source.Client, seat, with)
+	if source.CLI != nil {
+		p = r.withSibling(p, source.CLI, seat, with)
+	}
+	return p
 }
 
 func failing(failure *provider.Error) provider.Provider {

@@ -27,11 +27,17 @@ func (r *Roster) Candidates(least int) ([]Candidate, error) {
 			return nil, err
 		}
 		c, vendor := Candidate{Source: source}, source.Seat.VendorOf(source.Seat.Model)
+		if source.CLI != nil && source.CLI.Vendor != "" && !source.Seat.VendorFixed && vendor == source.Seat.Model {
+			// A model that we do not know is no reason to seat the same maker's API beside its CLI.
+			vendor = source.CLI.Vendor
+		}
 		switch {
 		case source.Missing != nil:
 			c.LeftOut = source.Missing.Message
 		case !source.Found:
 			c.LeftOut = "not found"
+		case source.CLI != nil && source.CLI.Vendor == "" && name == string(r.cfg.Host):
+			c.LeftOut = "the host itself, whose subagents have the same models"
 		case seatedFor[vendor] != "":
 			c.LeftOut = fmt.Sprintf("%s already sits for the vendor %s", seatedFor[vendor], vendor)
 		default:
@@ -75,5 +81,5 @@ func (r *Roster) discover(need Need) (seating Seating, err error) {
 
 func (r *Roster) noProviders() error {
 	return fault.New(fault.NoProviders, "no provider is set up").
-		Hint("set a key such as OPENAI_API_KEY, GEMINI_API_KEY or ANTHROPIC_API_KEY, or install Ollama; `council status` shows every way")
+		Hint("install and log in to a CLI such as codex or claude, set a key such as OPENAI_API_KEY or GEMINI_API_KEY, or install Ollama; `council status` shows every way")
 }

@@ -3,6 +3,7 @@
 package roster
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"claude-council/helper/internal/config"
 	"claude-council/helper/internal/fault"
 	"claude-council/helper/internal/provider"
+	"claude-council/helper/internal/provider/agentcli"
 	"claude-council/helper/internal/provider/wrap"
 	"claude-council/helper/internal/record"
 	"claude-council/helper/internal/text"
@@ -28,6 +30,8 @@ type Source struct {
 	Missing *provider.Error
 	// Client makes single attempts.
 	Client provider.Provider
+	// CLI is nil for any provider but an agent CLI.
+	CLI *agentcli.CLI
 	// equip adds to Client what a seat of this kind needs.
 	equip func(client provider.Provider, seat record.Seat, with Equipment) provider.Provider
 }
@@ -44,7 +48,7 @@ func New(cfg *config.Config, supplied map[string]provider.Provider) *Roster {
 	return &Roster{cfg: cfg, supplied: supplied}
 }
 
-// Names lists the built-in providers, then those that the user has declared.
+// Names lists the agent CLIs, the built-in APIs, then those that the user has declared.
 func (r *Roster) Names() []string {
 	names := slices.Sorted(maps.Keys(r.supplied))
 	add := func(name string) {
@@ -52,10 +56,14 @@ func (r *Roster) Names() []string {
 			names = append(names, name)
 		}
 	}
+	for _, cli := range agentcli.All() {
+		add(cli.Name)
+	}
 	for _, api := range catalog.APIs() {
 		add(api.Name)
 	}
-	for _, name := range r.cfg.DeclaredProviders() {
+	_, scripts := r.scripts()
+	for _, name := range slices.Concat(r.cfg.DeclaredProviders(), scripts) {
 		add(name)
 	}
 	return names
@@ -69,6 +77,15 @@ func (r *Roster) Source(name string) (Source, error) {
 	}
 	if client, ok := r.supplied[name]; ok {
 		return r.suppliedSource(name, client), nil
+	}
+	// A kind makes any name an API's, even that of a program.
+	if r.cfg.ProviderSetting(name, "kind").Text == "" {
+		if source, ok, err := r.scriptSource(name); ok || err != nil {
+			return source, err
+		}
+		if cli, ok := agentcli.Find(name); ok {
+			return r.cliSource(cli)
+		}
 	}
 	if source, ok, err := r.apiSource(name); ok || err != nil {
 		return source, err
@@ -87,9 +104,20 @@ func (r *Roster) suppliedSource(name string, client provider.Provider) Source {
 		equip: func(p provider.Provider, _ record.Seat, with Equipment) provider.Provider {
 			limits := r.cfg.Limits
 			p = wrap.Retry(wrap.Redact(p, with.Redactor), limits.Retries, limits.RetryDelay)
-			return wrap.Deadline(wrap.Price(p), limits.Timeout, "COUNCIL_TIMEOUT")
+			return with.queueRoles(wrap.Deadline(wrap.Price(p), limits.Timeout, "COUNCIL_TIMEOUT"))
 		},
 	}
+}
+
+// settingsSeat is a provider's seat by its variables. model is the one that answers unless the user names another.
+func (r *Roster) settingsSeat(name, display, model string) record.Seat {
+	setting := func(field string) string { return r.cfg.ProviderSetting(name, field).Text }
+	return describe(record.Seat{
+		ID: name, Provider: name, Display: cmp.Or(setting("display-name"), display),
+		Model: cmp.Or(setting("model"), model), DefaultModel: setting("model") == "",
+		Effort: strings.ToLower(setting("reasoning-effort")),
+		Vendor: strings.ToLower(setting("vendor")), VendorFixed: setting("vendor") != "",
+	})
 }
 
 // describe fills in what follows from a seat's model.

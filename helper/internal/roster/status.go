@@ -3,10 +3,13 @@ package roster
 import (
 	"context"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
+	"claude-council/helper/internal/config"
 	"claude-council/helper/internal/provider"
+	"claude-council/helper/internal/provider/agentcli"
 	"claude-council/helper/internal/record"
 )
 
@@ -17,7 +20,7 @@ type Status struct {
 	Name    string `json:"name"`
 	Display string `json:"display,omitempty"`
 	Model   string `json:"model,omitempty"`
-	// Authenticated is set when the provider was reached and accepted the key or login.
+	// Authenticated is set when the provider was reached and accepted the key, or a CLI says that it is logged in.
 	Authenticated bool `json:"authenticated"`
 	provider.Health
 	// Seated is set when it would answer a plain ask. LeftOut says why a working provider would not.
@@ -68,12 +71,12 @@ func (r *Roster) Check(ctx context.Context, candidates []Candidate, live bool, n
 				if live {
 					s.Health = trial(ctx, r.Connect(c.Seat, with), c.Seat)
 				} else {
-					s.Health = probe(ctx, c.Client)
+					s.Health, s.Authenticated = probe(ctx, c.Client)
 				}
 				s.Detail, _ = with.Redactor.Text(s.Detail)
 				s.LeftOut, s.Milliseconds = c.LeftOut, now().Sub(start).Milliseconds()
 			}
-			s.Authenticated = s.State == provider.Ready
+			s.Authenticated = s.Authenticated || s.State == provider.Ready
 			statuses[i] = s
 		})
 	}
@@ -83,23 +86,28 @@ func (r *Roster) Check(ctx context.Context, candidates []Candidate, live bool, n
 
 func (s Source) notSetUp() provider.Health {
 	switch {
+	case s.Missing != nil && s.CLI != nil:
+		return provider.Health{State: provider.NotInstalled, Detail: s.CLI.WithCaveat(s.Missing.Message), Fix: s.Missing.Help}
 	case s.Missing != nil:
 		return provider.Health{State: provider.NotConfigured, Detail: s.Missing.Message, Fix: s.Missing.Help}
 	case s.Seat.Provider == "ollama":
 		return provider.Health{State: provider.NotInstalled, Detail: "not on PATH", Fix: "install Ollama, or set OLLAMA_HOST"}
 	default:
-		return provider.Health{State: provider.NotConfigured, Detail: "a base URL is set, but no API key", Fix: "set its key, or name it in --providers"}
+		return provider.Health{State: provider.NotConfigured, Detail: "no API key is set", Fix: "set " + config.Variable(s.Seat.Provider) + "_API_KEY, or name it in --providers"}
 	}
 }
 
-func probe(ctx context.Context, client provider.Provider) provider.Health {
-	prober, ok := client.(provider.Prober)
-	if !ok {
-		return provider.Health{State: provider.Unverified, Detail: "only a real call can check it"}
-	}
+func probe(ctx context.Context, client provider.Provider) (health provider.Health, loggedIn bool) {
 	ctx, cancel := context.WithTimeout(ctx, probeLimit)
 	defer cancel()
-	return prober.Probe(ctx)
+	switch client := client.(type) {
+	case *agentcli.Client:
+		return client.Check(ctx)
+	case provider.Prober:
+		return client.Probe(ctx), false
+	default:
+		return provider.Health{State: provider.Unverified, Detail: "only a real call can check it"}, false
+	}
 }
 
 func trial(ctx context.Context, client provider.Provider, seat record.Seat) provider.Health {
@@ -110,7 +118,7 @@ func trial(ctx context.Context, client provider.Provider, seat record.Seat) prov
 	if err != nil {
 		return provider.HealthOf(provider.AsError(err))
 	}
-	detail := "answered as " + reply.Model
+	detail := strings.TrimSuffix("answered as "+reply.Model, " as ")
 	if reply.Fallback != nil {
 		detail += ", because " + reply.Fallback.From + " is unavailable"
 	}

@@ -1,0 +1,4 @@
+package config
+
+// terminalSession adds nothing to the variables on Windows.
+func terminalSession() string { return "" }

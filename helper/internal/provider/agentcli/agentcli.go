@@ -1,0 +1,61 @@
+// Package agentcli reaches models through programs: the agent CLIs that come with
+// a subscription, and the user's own executables. They share one process runner;
+// what is particular to a CLI is its arguments and how its events read.
+package agentcli
+
+import (
+	"slices"
+
+	"claude-council/helper/internal/config"
+	"claude-council/helper/internal/provider"
+)
+
+// CLI describes one vendor's agent program.
+type CLI struct {
+	// Name is the provider's, and Program the executable's.
+	Name, Display, Program string
+	// Vendor makes the models that it uses unless told otherwise, and Sibling is that vendor's API provider.
+	Vendor, Sibling string
+	// Install and Login are what the user does to set it up.
+	Install, Login string
+	// Sees is set when it takes an image with the prompt.
+	Sees bool
+
+	// levels are the accesses that it can be held to.
+	levels []provider.Access
+	// caveat is told with every answer, and in its status.
+	caveat string
+	// resumes is set when it can go on with an earlier thread.
+	resumes bool
+	// retriesUnseen is set when it tries again after a failure without saying so.
+	retriesUnseen bool
+	// keys begin the names of the credentials that it has a use for.
+	keys []string
+
+	settingsFile func(config.Env) string
+	// model is the one that the user has chosen in the CLI itself.
+	model func(config.Env, settings) string
+	// command adds the arguments, variables and files for one attempt.
+	command func(*launch)
+	// read takes one line of its output.
+	read func(*transcript, []byte)
+	// exitStatus gives the HTTP status that an exit code stands for.
+	exitStatus map[int]int
+	// loginCheck is nil where only a real call can show a login.
+	loginCheck *loginCheck
+}
+
+var everyLevel = []provider.Access{provider.NoAccess, provider.ReadAccess, provider.WriteAccess}
+
+// All lists the CLIs in the order in which they are seated. Copilot is last,
+// since its model may be that of a vendor whose own CLI is there.
+func All() []*CLI { return []*CLI{&codex, &claude, &antigravity, &gemini, &grok, &kimi, &copilot} }
+
+// Find looks up a CLI by its provider's name.
+func Find(name string) (*CLI, bool) {
+	i := slices.IndexFunc(All(), func(c *CLI) bool { return c.Name == name })
+	if i < 0 {
+		return nil, false
+	}
+	return All()[i], true
+}

@@ -1,0 +1,78 @@
+package agentcli
+
+import (
+	"cmp"
+	"encoding/json"
+	"path/filepath"
+
+	"claude-council/helper/internal/config"
+	"claude-council/helper/internal/provider"
+)
+
+// Antigravity has no list of tools, and its sandbox does not cover its file
+// tools. So it runs only at an empty desk, and never in the project.
+var antigravity = CLI{
+	Name: "antigravity", Display: "Antigravity", Program: "agy", Vendor: "google", Sibling: "gemini",
+	Install: "install Google's Antigravity CLI, `agy`", Login: "start `agy` and sign in",
+	levels: []provider.Access{provider.NoAccess}, retriesUnseen: true, keys: []string{"GEMINI_", "GOOGLE_", "AGY_"},
+	caveat: "Support for antigravity is untested, written from its documentation only. Its tools cannot be turned off, so it runs in an empty directory.",
+	settingsFile: func(env config.Env) string {
+		return filepath.Join(env.Dirs().Home, ".gemini", "antigravity-cli", "settings.json")
+	},
+	model:   func(_ config.Env, s settings) string { return setting[string](s, "model") },
+	command: antigravityCommand,
+	read:    events(readAntigravity),
+}
+
+func antigravityCommand(l *launch) {
+	l.setenv("AGY_CLI_DISABLE_AUTO_UPDATE=1")
+	l.defuseMentions("@\u200b")
+	// Its own timeout is short, and in some versions passes a cut answer off as whole. Ours comes first.
+	l.add("--sandbox", "--disable-slash-commands", "--print-timeout", "24h", "--input-format", "stream-json", "--output-format", "stream-json")
+	l.flag("--model", l.Model)
+	l.flag("--effort", l.Effort)
+	l.stdin = jsonLine(object{"event": "user", "message": object{"role": "user", "content": []object{{"type": "text", "text": l.promptText()}}}})
+}
+
+type antigravityEvent struct {
+	Event string
+	Init  struct{ Model string }
+	Step  struct {
+		Type  string `json:"step_type"`
+		Delta string `json:"text_delta"`
+	} `json:"step_update"`
+	Result struct {
+		Status, Response string
+		// Error's shape is not documented.
+		Error  json.RawMessage
+		Reason string `json:"finished_reason"`
+		Usage  struct {
+			Input    int `json:"input_tokens"`
+			Cached   int `json:"cache_read_tokens"`
+			Output   int `json:"output_tokens"`
+			Thinking int `json:"thinking_tokens"`
+		}
+	}
+}
+
+func readAntigravity(t *transcript, e antigravityEvent) {
+	switch result := e.Result; {
+	case e.Event == "init":
+		t.model = e.Init.Model
+	case e.Step.Type == "tool":
+		t.tool()
+	case e.Step.Type == "agent_response":
+		t.stream(e.Step.Delta)
+	case e.Event == "result" && result.Status == "SUCCESS":
+		t.say(result.Response)
+		t.finished = true
+		t.usage = provider.Usage{InputTokens: result.Usage.Input, CachedTokens: result.Usage.Cached, OutputTokens: result.Usage.Output + result.Usage.Thinking}
+		if result.Reason != "" {
+			t.cut = "agy stopped early (" + oneLine(result.Reason) + "); ask again"
+		}
+	case e.Event == "result":
+		var message string
+		_ = json.Unmarshal(result.Error, &message)
+		t.fail(0, cmp.Or(message, string(result.Error)))
+	}
+}

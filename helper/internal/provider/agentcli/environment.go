@@ -1,0 +1,46 @@
+package agentcli
+
+import (
+	"slices"
+	"strings"
+)
+
+// seatMarker keeps a seat from convening a council of its own, or firing the gate.
+const seatMarker = "COUNCIL_SEAT=1"
+
+// inherited are the variables, by how they begin, with which a host tells its
+// children about its own session, or widens what an agent may do.
+var inherited = []string{
+	"CLAUDECODE=", "CLAUDE_CODE_ENTRYPOINT=", "CLAUDE_CODE_SESSION_", "CLAUDE_SESSION_ID=", "CLAUDE_CODE_CHILD_SESSION=",
+	"CLAUDE_CODE_SSE_PORT=", "CLAUDE_CODE_MESSAGING_", "CLAUDE_PLUGIN_", "CLAUDE_PROJECT_DIR=", "CLAUDE_ENV_FILE=",
+	"COPILOT_CLI=", "COPILOT_CLI_BINARY_VERSION=", "COPILOT_AGENT_SESSION_ID=", "COPILOT_PLUGIN_", "COPILOT_PROJECT_DIR=",
+	"COPILOT_ALLOW_ALL=", "COPILOT_ASSISTED_APPROVAL=", "GITHUB_COPILOT_PROMPT_MODE_",
+	"CODEX_THREAD_ID=", "CODEX_SESSION_ID=", "CODEX_VERSION=",
+	"GEMINI_CLI=", "GEMINI_CLI_IDE_", "GEMINI_CLI_TRUST_WORKSPACE=", "KIMI_SESSION_ID=",
+	"AI_AGENT=", "PLUGIN_ROOT=", "PLUGIN_DATA=", "COUNCIL_HOST=", "PWD=",
+}
+
+var credentialEndings = []string{"_API_KEY", "_TOKEN", "_SECRET", "_SECRET_KEY", "_ACCESS_KEY", "_PASSWORD"}
+
+func beginsWithAny(s string, prefixes []string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(s, prefix) })
+}
+
+// seatEnvironment is the user's environment without what belongs to the host's session.
+func seatEnvironment(environ []string) []string {
+	own := slices.DeleteFunc(slices.Clone(environ), func(entry string) bool { return beginsWithAny(entry, inherited) })
+	return append(own, seatMarker)
+}
+
+// environment also leaves out other programs' credentials, which an agent with a shell could print.
+func (c *Client) environment() []string {
+	keys := c.cfg.Keys()
+	passed := strings.Fields(strings.ReplaceAll(c.cfg.Env.Get("COUNCIL_CLI_PASS_ENV"), ",", " "))
+	return slices.DeleteFunc(seatEnvironment(c.cfg.Env.List), func(entry string) bool {
+		name, value, _ := strings.Cut(entry, "=")
+		credential := slices.ContainsFunc(credentialEndings, func(ending string) bool { return strings.HasSuffix(name, ending) }) ||
+			len(value) >= 8 && slices.Contains(keys, value)
+		needed := beginsWithAny(name, c.keys) || slices.Contains(passed, name) || strings.Contains(c.user.text, name)
+		return credential && !needed
+	})
+}

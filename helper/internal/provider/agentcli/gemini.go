@@ -1,0 +1,94 @@
+package agentcli
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"claude-council/helper/internal/config"
+	"claude-council/helper/internal/provider"
+)
+
+var gemini = CLI{
+	Name: "gemini-cli", Display: "Gemini CLI", Program: "gemini", Vendor: "google", Sibling: "gemini",
+	Install: "run `npm install -g @google/gemini-cli`", Login: "start `gemini` and sign in, or set GEMINI_API_KEY",
+	levels: everyLevel, resumes: true, retriesUnseen: true, keys: []string{"GEMINI_", "GOOGLE_"},
+	settingsFile: func(env config.Env) string {
+		return filepath.Join(homeOf(env, "GEMINI_CLI_HOME", ""), ".gemini", "settings.json")
+	},
+	model: func(env config.Env, s settings) string {
+		return cmp.Or(env.Get("GEMINI_MODEL"), setting[string](s, "model", "name"))
+	},
+	command: geminiCommand,
+	read:    events(readGemini),
+	// 41 is its own code for no login. The others are statuses, modulo 256.
+	exitStatus: map[int]int{41: 401, 145: 401, 173: 429, 244: 500, 247: 503},
+}
+
+// geminiStdinBytes is where Gemini CLI stops reading, without failing.
+const geminiStdinBytes = 8 << 20
+
+// Its approval modes are not read-only, since the model can leave them; only a policy holds it. It always works
+// at its desk, where our settings turn the user's hooks off and the project's own are never loaded.
+func geminiCommand(l *launch) {
+	l.stdin = l.writePrompt
+	l.defuseMentions(`\@`)
+	size := 0
+	if l.writePrompt(writerFunc(func(data []byte) { size += len(data) })); size > geminiStdinBytes {
+		l.err = &provider.Error{Kind: provider.TooLarge, Message: "gemini would read only the first 8 MiB of the prompt", Help: "attach less"}
+	}
+	policy := "[[rule]]\ntoolName = \"*\"\ndecision = \"deny\"\npriority = 900\n"
+	if tools := l.tools([]string{"read_file", "list_directory", "glob", "grep_search"}, []string{"write_file", "replace"}); len(tools) > 0 {
+		policy += fmt.Sprintf("\n[[rule]]\ntoolName = [\"%s\"]\ndecision = \"allow\"\npriority = 950\n", strings.Join(tools, `", "`))
+		l.add("--include-directories", l.root)
+	}
+	l.file(".gemini/settings.json", jsonLine(object{"hooksConfig": object{"enabled": false}, "general": object{"maxAttempts": 3}}))
+	l.setenv("GEMINI_CLI_TRUST_WORKSPACE=true")
+	// It splits paths at commas, and ignores a policy that it cannot find, so this one is named from the desk.
+	l.add("-o", "stream-json", "--policy", filepath.Base(l.file("policy.toml", content(policy))), "-e", "none", "--allowed-mcp-server-names", "none")
+	l.flag("-m", l.Model)
+	l.flag("--resume", l.resume)
+	if l.Effort != "" {
+		l.notes = append(l.notes, "Gemini CLI has no setting for effort, so it used its own.")
+	}
+}
+
+type geminiTokens struct {
+	Input  int `json:"input_tokens"`
+	Output int `json:"output_tokens"`
+	Cached int
+}
+
+type geminiEvent struct {
+	Type, Role, Status, Message string
+	SessionID                   string `json:"session_id"`
+	Content                     prose
+	Error                       struct{ Message string }
+	Stats                       struct {
+		geminiTokens
+		Models map[string]geminiTokens
+	}
+}
+
+func readGemini(t *transcript, e geminiEvent) {
+	switch e.Type {
+	case "init":
+		t.thread = e.SessionID
+	case "message":
+		if e.Role == "assistant" {
+			t.stream(string(e.Content))
+		}
+	case "tool_use", "tool_result":
+		t.tool()
+	case "error":
+		t.notice = complaint{message: e.Message}
+	case "result":
+		if t.finished = e.Status == "success"; !t.finished {
+			t.fail(0, e.Error.Message)
+			return
+		}
+		t.model = busiest(e.Stats.Models, func(m geminiTokens) int { return m.Input + m.Output })
+		t.usage = provider.Usage{InputTokens: e.Stats.Input, CachedTokens: e.Stats.Cached, OutputTokens: e.Stats.Output}
+	}
+}

@@ -1,0 +1,98 @@
+package agentcli
+
+import (
+	"cmp"
+	"context"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"time"
+
+	"claude-council/helper/internal/config"
+	"claude-council/helper/internal/provider"
+	"claude-council/helper/internal/text"
+)
+
+// Script is a provider of the user's own making. It is called with
+// --prompt-file PATH [--image-file PATH --image-mime TYPE], and prints the answer.
+type Script struct {
+	Name, Path string
+	// Key reaches it as <NAME>_API_KEY, wherever the user has set it.
+	Key     string
+	Silence time.Duration
+	Config  *config.Config
+}
+
+// exitNoModel is how a script says that its model is unavailable.
+const exitNoModel = 3
+
+// Ask implements provider.Provider.
+func (s Script) Ask(ctx context.Context, req provider.Request) (provider.Reply, error) {
+	desk, err := newDesk(s.Config.Env)
+	if err != nil {
+		return provider.Reply{}, err
+	}
+	defer func() { _ = os.RemoveAll(desk) }()
+	l := s.launch(req, desk)
+	if l.err != nil {
+		return provider.Reply{}, l.err
+	}
+	var stdout []byte
+	var stderr tail
+	l.stderr, l.stdout = &stderr, writerFunc(func(data []byte) {
+		if len(stdout) <= provider.MaxAnswerBytes {
+			stdout = append(stdout, data...)
+		}
+		req.Watch().Text(string(data))
+	})
+	exit, err := l.run(ctx)
+	answer, _ := text.Decode(stdout)
+	reply := bounded(provider.Reply{Text: strings.TrimRight(answer, "\n"), Model: req.Model})
+	switch {
+	case err != nil && ctx.Err() != nil:
+		return reply, ctx.Err()
+	case errors.Is(err, errSilent):
+		return reply, silence(s.Config.Env, s.Name, l.process)
+	case err != nil:
+		return reply, &provider.Error{Kind: provider.Other, Message: err.Error(), Help: "make it executable, with a #! line if it is a script"}
+	case exit != 0:
+		return provider.Reply{}, s.failure(exit, cmp.Or(explanation(stderr.String()), explanation(answer)))
+	default:
+		return reply, nil
+	}
+}
+
+func (s Script) launch(req provider.Request, desk string) *launch {
+	l := &launch{desk: desk, process: process{
+		path: s.Path, dir: s.Config.Dir, env: seatEnvironment(s.Config.Env.List), silence: s.Silence, alive: req.Watch().Active,
+	}}
+	for _, variable := range [][2]string{{"API_KEY", s.Key}, {"MODEL", req.Model}, {"REASONING_EFFORT", req.Effort}} {
+		if variable[1] != "" {
+			l.setenv(config.Variable(s.Name) + "_" + variable[0] + "=" + variable[1])
+		}
+	}
+	l.add("--prompt-file", l.file("prompt.txt", func(w io.Writer) {
+		for _, piece := range req.Pieces() {
+			content(piece)(w)
+		}
+	}))
+	if req.Image != nil {
+		l.add("--image-file", l.file("image.base64", content(base64.StdEncoding.EncodeToString(req.Image.Data))), "--image-mime", req.Image.MediaType)
+	}
+	return l
+}
+
+func (s Script) failure(exit int, message string) *provider.Error {
+	c := complaint{message: cmp.Or(message, fmt.Sprintf("%s exited with status %d", s.Name, exit))}
+	if exit == exitNoModel {
+		c.kind = provider.Model
+	}
+	failure := &provider.Error{Kind: c.classify(), Message: oneLine(c.message)}
+	if failure.Help = advise(s.Config.Env, s.Name, failure.Kind); failure.Kind == provider.Auth {
+		failure.Help = "check " + config.Variable(s.Name) + "_API_KEY"
+	}
+	return failure
+}

@@ -1,0 +1,132 @@
+package agentcli
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"claude-council/helper/internal/atomicfile"
+	"claude-council/helper/internal/provider"
+)
+
+// thread is what we keep of a conversation that a CLI can resume.
+type thread struct {
+	ID string `json:"id"`
+	// Usage is the thread's total so far, for a CLI that reports no other.
+	Usage provider.Usage `json:"usage"`
+}
+
+var threadID = pattern(`^\w[\w.:-]*$`)
+
+// threadPath begins the names of a thread's files, or is "" for a fresh context.
+func (c *Client) threadPath(req provider.Request) string {
+	if req.Thread == "" || !c.resumes {
+		return ""
+	}
+	return c.cfg.StatePath("threads", c.cfg.Root+"\x00"+c.Name+"\x00"+req.Thread)
+}
+
+// OneAtATime keeps two calls, in any processes, from using one thread together.
+// inner must end in this client.
+func (c *Client) OneAtATime(inner provider.Provider) provider.Provider {
+	return provider.Func(func(ctx context.Context, req provider.Request) (provider.Reply, error) {
+		if req.Thread == "" {
+			return inner.Ask(ctx, req)
+		}
+		unlock, err := c.lockThread(ctx, req)
+		if err == nil {
+			defer unlock()
+			return inner.Ask(ctx, req)
+		}
+		if ctx.Err() != nil {
+			return provider.Reply{}, ctx.Err()
+		}
+		req.Thread = ""
+		reply, failure := inner.Ask(ctx, req)
+		reply.Notes = append(reply.Notes, fmt.Sprintf("It will not remember this panel: %v.", err))
+		return reply, failure
+	})
+}
+
+func (c *Client) lockThread(ctx context.Context, req provider.Request) (unlock func(), err error) {
+	path := c.threadPath(req)
+	switch {
+	case !c.resumes:
+		return nil, errors.New(c.Name + " cannot resume a thread")
+	case path == "":
+		return nil, errors.New("there is no home directory to keep its thread in")
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return nil, err
+	}
+	lock := flock.New(path+".lock", flock.SetPermissions(0o600))
+	const firstWait, longestWait = 100 * time.Millisecond, 2 * time.Second
+	for wait := firstWait; ; wait = min(2*wait, longestWait) {
+		if locked, err := lock.TryLock(); locked || err != nil {
+			return func() { _ = lock.Unlock() }, err
+		}
+		if wait == firstWait {
+			req.Watch().Queued()
+		}
+		select {
+		case <-time.After(wait):
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+}
+
+// openDesk makes an empty private directory. A thread always gets the same one,
+// since some CLIs file their sessions under the directory that they ran in.
+func (c *Client) openDesk(req provider.Request) (string, error) {
+	path := c.threadPath(req)
+	if path == "" {
+		return newDesk(c.cfg.Env)
+	}
+	return path + ".desk", os.MkdirAll(path+".desk", 0o700)
+}
+
+// loadThread takes what it cannot read for no thread.
+func (c *Client) loadThread(req provider.Request) (t thread) {
+	path := c.threadPath(req)
+	if path == "" {
+		return thread{}
+	}
+	data, _ := os.ReadFile(path + ".json")
+	if json.Unmarshal(data, &t) != nil || !threadID().MatchString(t.ID) {
+		return thread{}
+	}
+	return t
+}
+
+func (c *Client) forgetThread(req provider.Request) { _ = os.Remove(c.threadPath(req) + ".json") }
+
+// keepThread stores the thread that answered, and tells the reply what came of resuming.
+func (c *Client) keepThread(req provider.Request, earlier thread, t *transcript, reply *provider.Reply) {
+	path := c.threadPath(req)
+	if path == "" || t.thread == "" {
+		return
+	}
+	switch before := earlier.Usage; {
+	case earlier.ID == "":
+	case earlier.ID != t.thread:
+		reply.Notes = append(reply.Notes, "It began a new thread instead of resuming its earlier one, so it has forgotten the earlier panels.")
+	case t.usageOfThread && t.usage.InputTokens > before.InputTokens:
+		reply.Usage.InputTokens -= before.InputTokens
+		reply.Usage.CachedTokens = max(0, t.usage.CachedTokens-before.CachedTokens)
+		reply.Usage.OutputTokens = max(0, t.usage.OutputTokens-before.OutputTokens)
+	}
+	data, err := json.Marshal(thread{t.thread, t.usage})
+	if err == nil {
+		err = atomicfile.Write(path+".json", data)
+	}
+	if err != nil {
+		reply.Notes = append(reply.Notes, fmt.Sprintf("It will not remember this panel: %v.", err))
+	}
+}

@@ -1,0 +1,83 @@
+package roster
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"claude-council/helper/internal/config"
+	"claude-council/helper/internal/provider"
+	"claude-council/helper/internal/provider/agentcli"
+	"claude-council/helper/internal/provider/wrap"
+	"claude-council/helper/internal/record"
+)
+
+const scriptSuffix = ".sh"
+
+// scripts names the providers in PROVIDERS_DIR.
+func (r *Roster) scripts() (dir string, names []string) {
+	if dir, _ = r.cfg.Env.First("COUNCIL_PROVIDERS_DIR", "PROVIDERS_DIR"); dir == "" {
+		return "", nil
+	}
+	dir = r.cfg.Resolve(dir)
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if name, ok := strings.CutSuffix(entry.Name(), scriptSuffix); ok && config.IsIdentifier(name) {
+			names = append(names, name)
+		}
+	}
+	return dir, names
+}
+
+// scriptSource reports ok for an executable of the user's own. One in
+// PROVIDERS_DIR sits by itself only with a key; one that a setting names always does.
+func (r *Roster) scriptSource(name string) (source Source, ok bool, err error) {
+	command, key := r.command(name), r.cfg.ProviderKey(name).Text
+	_, isCLI := agentcli.Find(name)
+	source.Found = true
+	switch dir, names := r.scripts(); {
+	case command.Text != "" && !isCLI:
+	case command.Text == "" && slices.Contains(names, name):
+		command, source.Found = config.Setting{Origin: "PROVIDERS_DIR", Text: filepath.Join(dir, name+scriptSuffix)}, key != ""
+	default:
+		return Source{}, false, nil
+	}
+	limits, err := r.cfg.Env.AgentLimits()
+	if err != nil {
+		return Source{}, false, err
+	}
+	path := r.findProgram(command.Text)
+	source.Seat, source.Address = r.settingsSeat(name, "", ""), "the program "+command.Text
+	if path == "" {
+		source.Missing = missingCommand(command)
+		if _, err := os.Stat(command.Text); err == nil && filepath.IsAbs(command.Text) {
+			source.Missing.Help = "run `chmod +x " + command.Text + "`"
+		}
+		return source, true, nil
+	}
+	source.Client = agentcli.Script{Name: name, Path: path, Key: key, Silence: limits.Silence, Config: r.cfg}
+	source.equip = func(p provider.Provider, seat record.Seat, with Equipment) provider.Provider {
+		p = with.bound(wrap.Redact(p, with.Redactor), limits)
+		// Its code is part of what shapes an answer.
+		if info, err := os.Stat(path); err == nil && with.Answers != nil {
+			p = wrap.Cache(p, with.Answers, []any{seat.ID, path, info.Size(), info.ModTime()})
+		}
+		return p
+	}
+	return source, true, nil
+}
+
+// findProgram resolves a name on PATH, or a path from the root or the home
+// directory. A relative path would let a repository supply the program.
+func (r *Roster) findProgram(command string) string {
+	if filepath.Base(command) == command {
+		return r.cfg.Env.LookPath(command)
+	}
+	if !filepath.IsAbs(command) && !strings.HasPrefix(filepath.ToSlash(command), "~/") {
+		return ""
+	}
+	path, _ := exec.LookPath(r.cfg.Resolve(command))
+	return path
+}

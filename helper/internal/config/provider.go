@@ -41,7 +41,7 @@ func (c *Config) DeclaredProviders() []string {
 	names := slices.Collect(maps.Keys(c.User.Endpoints))
 	for variable, value := range c.Env.vars {
 		rest, ours := strings.CutPrefix(variable, "COUNCIL_")
-		for _, suffix := range []string{"_BASE_URL", "_KIND"} {
+		for _, suffix := range []string{"_BASE_URL", "_KIND", "_COMMAND"} {
 			name, ok := strings.CutSuffix(rest, suffix)
 			declared := func(other string) bool { return Variable(other) == name }
 			if ours && ok && value != "" && !slices.ContainsFunc(names, declared) {

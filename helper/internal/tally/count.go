@@ -1,0 +1,243 @@
+package tally
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// Count tallies ballots. It takes at least two proposals and one ballot.
+func Count(proposals []Proposal, dimensions []Dimension, ballots []Ballot) Tally {
+	p := poll{proposals, dimensions, ballots}
+	t := Tally{Dimensions: normalised(dimensions), Pairwise: p.pairwise(), Standings: p.standings()}
+	first, second := t.Standings[0], t.Standings[1]
+	t.Winner = first.Proposal
+	if first.Mean > 0 {
+		t.Gap = rounded((first.Mean - second.Mean) / first.Mean)
+	}
+	if rule, _ := separate(first, second); first.Mean == second.Mean {
+		t.TieBreak = rule
+	}
+	if first := slices.IndexFunc(t.Standings, func(s Standing) bool { return s.PairwiseWins == len(proposals)-1 }); first >= 0 {
+		t.Condorcet = t.Standings[first].Proposal
+	}
+	t.Cycle = t.topCycle()
+	t.Agreement = p.agreement()
+	p.testStability(&t)
+	t.LongestWon = !slices.ContainsFunc(t.Standings[1:], func(s Standing) bool { return s.Words >= first.Words })
+	t.NearDuplicates = nearDuplicates(proposals)
+	t.DisputedRisks = p.disputedRisks(t.Standings)
+	t.Mismatches = p.reviewers(p.contradictsItself)
+	t.Unscored = p.reviewers(func(b Ballot) bool { return !p.scoresAll(b) })
+	return t
+}
+
+// Revise puts each revision's score in the place of every reviewer's. The ballots given stay as they are.
+func Revise(ballots []Ballot, revisions []Revision) []Ballot {
+	revised := slices.Clone(ballots)
+	for i := range revised {
+		assessments := maps.Clone(revised[i].Assessments)
+		for _, r := range revisions {
+			// A reviewer who scored nothing of a proposal does not begin to with one revision.
+			if a := assessments[r.Proposal]; len(a.Scores) > 0 {
+				a.Scores = maps.Clone(a.Scores)
+				a.Scores[r.Dimension] = r.Score
+				assessments[r.Proposal] = a
+			}
+		}
+		revised[i].Assessments = assessments
+	}
+	return revised
+}
+
+// poll is what is counted.
+type poll struct {
+	proposals  []Proposal
+	dimensions []Dimension
+	ballots    []Ballot
+}
+
+func normalised(dimensions []Dimension) []Dimension {
+	var total float64
+	for _, d := range dimensions {
+		total += d.Weight
+	}
+	scaled := slices.Clone(dimensions)
+	for i := range scaled {
+		scaled[i].Weight /= total
+	}
+	return scaled
+}
+
+// score is the weighted mean of the scores that were given.
+func (p poll) score(a Assessment) (score float64, ok bool) {
+	var sum, weight float64
+	for _, d := range p.dimensions {
+		if s, given := a.Scores[d.ID]; given {
+			sum, weight = sum+s*d.Weight, weight+d.Weight
+		}
+	}
+	if weight == 0 {
+		return 0, false
+	}
+	return sum / weight, true
+}
+
+// scoresAll holds for the ballots whose scores count. Scores for only some
+// proposals would make a generous reviewer's few look better than the rest.
+func (p poll) scoresAll(b Ballot) bool {
+	return !slices.ContainsFunc(p.proposals, func(proposal Proposal) bool {
+		_, ok := p.score(b.Assessments[proposal.ID])
+		return !ok
+	})
+}
+
+func (p poll) contradictsItself(b Ballot) bool {
+	var best, bestOfFirst float64
+	for _, proposal := range p.proposals {
+		score, _ := p.score(b.Assessments[proposal.ID])
+		if best = max(best, score); b.tier(proposal.ID) == 0 {
+			bestOfFirst = max(bestOfFirst, score)
+		}
+	}
+	return p.scoresAll(b) && rounded(bestOfFirst) < rounded(best)
+}
+
+func (p poll) reviewers(which func(Ballot) bool) []string {
+	var names []string
+	for _, b := range p.ballots {
+		if which(b) {
+			names = append(names, b.Reviewer)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+// standings has a row for each proposal, best first.
+func (p poll) standings() []Standing {
+	pairwise := p.pairwise()
+	scored := slices.DeleteFunc(slices.Clone(p.ballots), func(b Ballot) bool { return !p.scoresAll(b) })
+	rows := make([]Standing, len(p.proposals))
+	for i, proposal := range p.proposals {
+		rows[i] = Standing{Proposal: proposal.ID, Words: len(strings.Fields(proposal.Text))}
+		p.addScores(&rows[i], scored)
+		p.addPlaces(&rows[i], pairwise)
+	}
+	slices.SortFunc(rows, func(a, b Standing) int {
+		_, order := separate(a, b)
+		return order
+	})
+	return rows
+}
+
+func (p poll) addScores(row *Standing, scored []Ballot) {
+	row.ByReviewer, row.ByDimension = map[string]float64{}, map[string]float64{}
+	var scores, confidences, confidentScores []float64
+	byDimension := map[string][]float64{}
+	for _, b := range scored {
+		a := b.Assessments[row.Proposal]
+		score, _ := p.score(a)
+		scores, row.ByReviewer[b.Reviewer] = append(scores, score), rounded(score)
+		if a.Confidence != nil {
+			confidences, confidentScores = append(confidences, *a.Confidence), append(confidentScores, *a.Confidence*score)
+		}
+		for dimension, s := range a.Scores {
+			byDimension[dimension] = append(byDimension[dimension], s)
+		}
+	}
+	row.Mean, row.Median, row.Variance = rounded(mean(scores)), rounded(median(scores)), rounded(variance(scores))
+	if mean(confidences) > 0 {
+		row.Adjusted = rounded(mean(confidentScores) / mean(confidences))
+	}
+	for dimension, given := range byDimension {
+		row.ByDimension[dimension] = rounded(mean(given))
+	}
+}
+
+// byID is the last rule for ties, and the only one that says nothing about the proposals.
+const byID = "proposal id"
+
+// separate finds the first rule that tells two rows apart. The order is negative if a is the better.
+func separate(a, b Standing) (rule string, order int) {
+	higher := func(dimension string) int { return cmp.Compare(b.ByDimension[dimension], a.ByDimension[dimension]) }
+	for _, r := range []struct {
+		name  string
+		order int
+	}{
+		{"mean", cmp.Compare(b.Mean, a.Mean)},
+		{"fewer material errors", cmp.Compare(a.Errors, b.Errors)},
+		{"correctness", higher("correctness")},
+		{"evidence", higher("evidence_quality")},
+		{"alignment", higher("goal_alignment")},
+		{"lower variance", cmp.Compare(a.Variance, b.Variance)},
+		{"pairwise wins", cmp.Compare(b.PairwiseWins, a.PairwiseWins)},
+	} {
+		if r.order != 0 {
+			return r.name, r.order
+		}
+	}
+	return byID, cmp.Compare(a.Proposal, b.Proposal)
+}
+
+// testStability counts again without each reviewer.
+func (p poll) testStability(t *Tally) {
+	if len(p.ballots) < 2 {
+		t.Stability = Untested
+		return
+	}
+	t.Stability, t.Without, t.FollowedOrder = Stable, map[string]string{}, p.followedOrder()
+	if t.FollowedOrder || t.TieBreak == byID {
+		t.Stability = Unstable
+	}
+	for i, b := range p.ballots {
+		rows := poll{p.proposals, p.dimensions, slices.Concat(p.ballots[:i], p.ballots[i+1:])}.standings()
+		t.Without[b.Reviewer] = rows[0].Proposal
+		if rule, _ := separate(rows[0], rows[1]); rule == byID {
+			t.Without[b.Reviewer] = ""
+		}
+		if t.Without[b.Reviewer] != t.Winner {
+			t.Stability = Unstable
+		}
+	}
+}
+
+// followedOrder catches reviewers who take whatever comes first. Leaving one
+// out can miss them: a proposal that two of them saw early may still win.
+func (p poll) followedOrder() bool {
+	openers := map[string]bool{}
+	for _, b := range p.ballots {
+		if len(b.Shown) == 0 || !slices.Equal(b.Ranking[0], b.Shown[:1]) {
+			return false
+		}
+		openers[b.Shown[0]] = true
+	}
+	return len(openers) > 1
+}
+
+func (r Risk) grave() bool { return r.Severity == High || r.Severity == Critical }
+
+func (p poll) disputedRisks(rows []Standing) []DisputedRisk {
+	var disputed []DisputedRisk
+	for _, row := range rows {
+		var grave []DisputedRisk
+		untroubled := false
+		for _, b := range p.ballots {
+			a, assessed := b.Assessments[row.Proposal]
+			untroubled = untroubled || assessed && !slices.ContainsFunc(a.Risks, Risk.grave)
+			for _, risk := range a.Risks {
+				if risk.grave() {
+					grave = append(grave, DisputedRisk{row.Proposal, risk})
+				}
+			}
+		}
+		if untroubled {
+			slices.SortFunc(grave, func(a, b DisputedRisk) int {
+				return cmp.Or(cmp.Compare(a.Severity, b.Severity), cmp.Compare(a.Point, b.Point))
+			})
+			disputed = append(disputed, slices.Compact(grave)...)
+		}
+	}
+	return disputed
+}

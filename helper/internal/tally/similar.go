@@ -1,0 +1,45 @@
+package tally
+
+import (
+	"strings"
+	"unicode"
+)
+
+// duplicateOverlap is the share of word pairs that two near-duplicates have in common.
+const duplicateOverlap = 0.7
+
+// nearDuplicates compares wording only. Two proposals may say the same in other words.
+func nearDuplicates(proposals []Proposal) [][2]string {
+	pairs := make([]map[[2]string]bool, len(proposals))
+	for i, p := range proposals {
+		pairs[i] = wordPairs(p.Text)
+	}
+	var alike [][2]string
+	for i, a := range proposals {
+		for j := i + 1; j < len(proposals); j++ {
+			if overlap(pairs[i], pairs[j]) >= duplicateOverlap {
+				alike = append(alike, [2]string{a.ID, proposals[j].ID})
+			}
+		}
+	}
+	return alike
+}
+
+func wordPairs(s string) map[[2]string]bool {
+	pairs, previous := map[[2]string]bool{}, ""
+	for _, word := range strings.FieldsFunc(strings.ToLower(s), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) }) {
+		pairs[[2]string{previous, word}], previous = true, word
+	}
+	return pairs
+}
+
+// overlap is the Jaccard index.
+func overlap(a, b map[[2]string]bool) float64 {
+	shared := 0
+	for pair := range a {
+		if b[pair] {
+			shared++
+		}
+	}
+	return float64(shared) / float64(max(len(a)+len(b)-shared, 1))
+}

@@ -1,3 +1,194 @@
 package protocol
 
-var decideProtocols []Protocol
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"unicode"
+
+	"claude-council/helper/internal/catalog"
+	"claude-council/helper/internal/fault"
+	"claude-council/helper/internal/material"
+	"claude-council/helper/internal/record"
+	"claude-council/helper/internal/request"
+	"claude-council/helper/internal/roster"
+	"claude-council/helper/internal/text"
+)
+
+var decideProtocols = []Protocol{{
+	Name:    request.Decide,
+	Summary: "weigh a hard choice: advisors propose, blind reviewers score, a chair rules",
+	Examples: []string{
+		`decide "Should we move billing out of the monolith this quarter?"`,
+		`decide --mode engineering --depth deep --file docs/rfc.md "Adopt this design?"`,
+		`decide --depth quick --artifacts html "Buy or build our search?"`,
+	},
+	Revision: 1,
+	Prepare:  prepareDecide,
+	Need:     decideNeed,
+	Attach:   attachForDecision,
+	Calls:    decideCalls,
+	Play:     playDecide,
+}}
+
+// The lenses that are treated apart from the rest.
+const (
+	outsiderLens   = "outsider"
+	auditorLens    = "evidence-auditor"
+	specialistLens = "specialist"
+)
+
+func prepareDecide(req *request.Request) error {
+	req.Mode = cmp.Or(req.Mode, inferMode(*req))
+	req.Depth = cmp.Or(req.Depth, request.DepthStandard)
+	req.DebateWhen = cmp.Or(req.DebateWhen, request.DebateAuto)
+	req.Artifacts = cmp.Or(req.Artifacts, request.ArtifactsMarkdown)
+	req.Context = cmp.Or(req.Context, request.ContextNormal)
+	req.NoCache = req.NoCache || req.Artifacts == request.ArtifactsNone
+	switch {
+	case req.Specialist != "" && (req.Depth != request.DepthDeep || len(req.Roles) > 0):
+		return fault.New(fault.BadArg, "--specialist names a lens that only a deep council has").Hint("give --depth deep, and no --roles")
+	case req.Mode == request.ModeCodeReview:
+		req.Protocol = request.Review
+		return nil
+	default:
+		return requireQuestion(req)
+	}
+}
+
+// inferMode goes by the question's words. One cue alone proves little: "service" is not always software.
+func inferMode(req request.Request) request.Mode {
+	words := strings.FieldsFunc(strings.ToLower(req.Question), func(r rune) bool { return r != '-' && !unicode.IsLetter(r) })
+	if req.Diff && (len(words) == 0 || words[0] == "review") {
+		return request.ModeCodeReview
+	}
+	best, most := request.ModeDecision, 1
+	for _, mode := range catalog.Modes() {
+		cues := slices.DeleteFunc(slices.Clone(mode.Cues), func(cue string) bool {
+			return !slices.Contains(words, cue) && !slices.Contains(words, cue+"s")
+		})
+		if len(cues) > most {
+			best, most = request.Mode(mode.Name), len(cues)
+		}
+	}
+	return best
+}
+
+// lensRoles are the roles of a request's mode and depth. They go round again for a longer pinned roster.
+func lensRoles(req request.Request) []record.Role {
+	lenses := catalog.Lenses(string(req.Mode), string(req.Depth))
+	roles := make([]record.Role, max(len(lenses), len(req.Providers)))
+	for i := range roles {
+		roles[i] = specialised(record.Role(lenses[i%len(lenses)]), req.Specialist)
+	}
+	return roles
+}
+
+// specialised gives the specialist its field.
+func specialised(role record.Role, field string) record.Role {
+	if role.ID == specialistLens && field != "" {
+		role.Name += " in " + text.Clip(text.Line(field), 80)
+	}
+	return role
+}
+
+func decideNeed(req request.Request) roster.Need {
+	return roster.Need{Least: 3, Most: 3, Roles: lensRoles(req)}
+}
+
+func attachForDecision(req request.Request, attach *material.Request) {
+	attach.AutoContext = ""
+	attach.Cap()
+	if !req.NamedOnly {
+		attach.Related = material.Related{
+			Question: req.Question,
+			Files:    map[request.ContextScope]int{request.ContextNormal: 8, request.ContextExpanded: 20}[req.Context],
+			Settings: req.Mode == request.ModeEngineering,
+		}
+	}
+}
+
+// debateCalls counts two sides that speak twice, and a referee.
+const debateCalls = 5
+
+// decideCalls leaves out retries and repairs.
+func decideCalls(run *record.Run) (least, most int) {
+	req := run.Request
+	least = len(run.Seats) + sizeOf(req, len(run.Seats)).Reviewers
+	if req.HasChair() {
+		least++
+	}
+	if needsSpecialist(req) {
+		least++
+	}
+	switch {
+	case req.DebateWhen == request.DebateAlways:
+		return least + debateCalls, least + debateCalls
+	case mayDebate(req):
+		return least, least + debateCalls
+	default:
+		return least, least
+	}
+}
+
+// sizeOf fits a depth to the seats, of which --roles may have made fewer, and to --quorum.
+func sizeOf(req request.Request, seats int) catalog.Depth {
+	size := catalog.DepthOf(string(req.Depth))
+	missing := max(size.Advisors-seats, 0)
+	size.Advisors = seats
+	size.AdvisorQuorum = max(cmp.Or(req.Quorum, size.AdvisorQuorum-missing), 2)
+	size.Reviewers = min(size.Reviewers, seats)
+	size.ReviewerQuorum = min(size.ReviewerQuorum, size.AdvisorQuorum)
+	return size
+}
+
+// decision is one playing of decide.
+type decision struct {
+	*Session
+	*record.Decision
+	size catalog.Depth
+	// advice holds the advisors' answers, and blinded the same as judges see them.
+	advice  []record.Call
+	blinded responses
+}
+
+func playDecide(ctx context.Context, s *Session) error {
+	d := &decision{Session: s, Decision: &record.Decision{}, size: sizeOf(s.Request, len(s.Seats))}
+	if d.size.AdvisorQuorum > len(s.Seats) {
+		return fault.New(fault.BadArg, "this decision needs %d proposals, and has only %s", d.size.AdvisorQuorum, text.Count(len(s.Seats), "seat")).
+			Hint("name more --roles or --providers, or lower --quorum")
+	}
+	s.Table, s.Result.Decision = retrying{s.Table, s.Request.Quorum}, d.Decision
+	d.Plan = d.plan()
+	for _, phase := range []func(context.Context) error{d.advise, d.score, d.debate, d.verdict} {
+		if err := phase(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// judges picks n seats for fresh contexts: one of each vendor first, then one of each model, the stronger before the weaker.
+func (d *decision) judges(n int) []record.Seat {
+	seats := roster.ByStrength(d.standing(d.Seats))
+	var picked []record.Seat
+	for _, identity := range []func(record.Seat) string{
+		func(s record.Seat) string { return s.VendorOf(s.Model) },
+		func(s record.Seat) string { return s.Provider + ":" + s.Model },
+		func(s record.Seat) string { return s.ID },
+	} {
+		for _, seat := range seats {
+			if !slices.ContainsFunc(picked, func(p record.Seat) bool { return identity(p) == identity(seat) }) {
+				seat.Role = record.Role{}
+				picked = append(picked, seat)
+			}
+		}
+	}
+	return picked[:min(n, len(picked))]
+}
+
+func belowQuorum(have, seated, need int, what string) error {
+	return fault.New(fault.NoQuorum, "%d of %d %s, and %d are needed, so there is no verdict", have, seated, what, need).
+		Hint("the report keeps what arrived; fix the seats that failed and ask again, or lower --depth")
+}

@@ -17,8 +17,13 @@ const (
 	VerdictRound    = "verdict"
 )
 
+// RetryStep ends the step of a call that repeats a failed one.
+const RetryStep = "retry"
+
 // Decision is the result of decide. A run that stopped early has only its first parts.
 type Decision struct {
+	// Plan is what was announced before the first call.
+	Plan      string         `json:"plan,omitempty"`
 	Proposals []Proposal     `json:"proposals,omitempty"`
 	Ballots   []tally.Ballot `json:"ballots,omitempty"`
 	// Tally is the reviewers' count, which a debate never changes.

@@ -70,6 +70,8 @@ type DecideOptions struct {
 	Context    ContextScope `json:"context,omitempty"`
 	// Specialist is the field of the last advisor in a deep council.
 	Specialist string `json:"specialist,omitempty"`
+	// NamedOnly is set by --no-auto-context, which in other protocols only undoes a default.
+	NamedOnly bool `json:"named_only,omitempty"`
 }
 
 var decideOptions = []option{{

@@ -124,3 +124,21 @@ func incompatibleAssumptions(ballots []Ballot, first, second string) []Doubt {
 	}
 	return []Doubt{{IncompatibleAssumptions, fmt.Sprintf("%s and %s rest on assumptions that cannot both hold.", first, second), slices.Min(points)}}
 }
+
+// Cautions are what a reader of the tally should know besides its doubts. They name no reviewer.
+func (t Tally) Cautions() []string {
+	var cautions []string
+	if t.TieBreak != "" {
+		cautions = append(cautions, fmt.Sprintf("%s and %s have the same mean; the tie went by %s.", t.Winner, t.Standings[1].Proposal, t.TieBreak))
+	}
+	if t.Condorcet != "" && t.Condorcet != t.Winner {
+		cautions = append(cautions, fmt.Sprintf("%s has the best scores, but the rankings put %s above each of the others.", t.Winner, t.Condorcet))
+	}
+	if t.LongestWon {
+		cautions = append(cautions, fmt.Sprintf("%s is also the longest proposal, and reviewers tend to favour length.", t.Winner))
+	}
+	for _, pair := range t.NearDuplicates {
+		cautions = append(cautions, fmt.Sprintf("%s and %s are in nearly the same words, and count as one view.", pair[0], pair[1]))
+	}
+	return cautions
+}

@@ -1,0 +1,62 @@
+package form
+
+import (
+	"fmt"
+	"slices"
+
+	"claude-council/helper/internal/record"
+	"claude-council/helper/internal/tally"
+)
+
+// Rescore is the referee's account of a debate.
+type Rescore struct {
+	Concessions []record.Concession
+	Unresolved  []string
+	Revisions   []tally.Revision
+}
+
+// RescoreSchema describes a Rescore. A new score sits within its concession, so there is none without one.
+func (f Form) RescoreSchema() Schema {
+	revision := objectOf(field{"dimension", oneOf(f.Dimensions...)}, field{"score", aScore()})
+	return objectOf(
+		field{"concessions", listOf(objectOf(
+			field{"proposal", oneOf(f.Letters...)}, field{"point", aString()}, field{"new_scores", listOf(revision)},
+		))},
+		field{"unresolved", listOf(aString())},
+	)
+}
+
+// ReadRescore reads the referee's reply.
+func (f Form) ReadRescore(reply string) (Rescore, error) {
+	o, err := f.find(reply, "concessions")
+	if err != nil {
+		return Rescore{}, err
+	}
+	r := Rescore{Unresolved: asTexts(o["unresolved"])}
+	for _, item := range asList(o["concessions"]) {
+		letter, ok := f.letter(asObject(item)["proposal"])
+		if !ok || pointOf(item) == "" {
+			return Rescore{}, fmt.Errorf(`each concession needs a "point", and a "proposal" that is one of %s`, f.letterList())
+		}
+		concession := record.Concession{Proposal: letter, Point: pointOf(item)}
+		r.Concessions = append(r.Concessions, concession)
+		for _, given := range asList(asObject(item)["new_scores"]) {
+			if err := f.revise(&r, concession, asObject(given)); err != nil {
+				return Rescore{}, err
+			}
+		}
+	}
+	return r, nil
+}
+
+// revise adds a new score. Of two for one dimension of one proposal, the later stands.
+func (f Form) revise(r *Rescore, c record.Concession, given object) error {
+	dimension := snakeCase(asText(given["dimension"]))
+	if !slices.Contains(f.Dimensions, dimension) {
+		return fmt.Errorf("%q is not one of the dimensions", dimension)
+	}
+	n, err := score(given["score"])
+	r.Revisions = slices.DeleteFunc(r.Revisions, func(old tally.Revision) bool { return old.Proposal == c.Proposal && old.Dimension == dimension })
+	r.Revisions = append(r.Revisions, tally.Revision{Proposal: c.Proposal, Dimension: dimension, Score: n, Reason: c.Point})
+	return err
+}

@@ -1,0 +1,61 @@
+// Package form defines the JSON objects that seats fill in for a decision, and
+// reads them back: leniently as to dress, and without inventing a value.
+package form
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+)
+
+// Schema is a JSON Schema within what every vendor's strict mode accepts: closed
+// objects whose fields are all required, and no bounds, patterns or references.
+type Schema = map[string]any
+
+type field struct {
+	name   string
+	schema Schema
+}
+
+// fields keep their order in JSON. A model fills them in in that order, and
+// should find its reasons before it gives its numbers.
+type fields []field
+
+func (fs fields) MarshalJSON() ([]byte, error) {
+	members := make([]string, len(fs))
+	for i, f := range fs {
+		member, err := json.Marshal(map[string]Schema{f.name: f.schema})
+		if err != nil {
+			return nil, err
+		}
+		members[i] = string(member[1 : len(member)-1])
+	}
+	return []byte("{" + strings.Join(members, ",") + "}"), nil
+}
+
+func objectOf(fs ...field) Schema {
+	names := make([]string, len(fs))
+	for i, f := range fs {
+		names[i] = f.name
+	}
+	return Schema{"type": "object", "properties": fields(fs), "required": names, "additionalProperties": false}
+}
+
+func listOf(item Schema) Schema { return Schema{"type": "array", "items": item} }
+
+func aString() Schema { return Schema{"type": "string"} }
+
+// oneOf is any string where no words are given.
+func oneOf(words ...string) Schema {
+	if len(words) == 0 {
+		return aString()
+	}
+	return Schema{"type": "string", "enum": slices.Clone(words)}
+}
+
+func aScore() Schema { return Schema{"type": "integer", "enum": []int{1, 2, 3, 4, 5}} }
+
+func described(description string, schema Schema) Schema {
+	schema["description"] = description
+	return schema
+}

@@ -1,0 +1,133 @@
+package form
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// Form is what the forms of one decision have in common.
+type Form struct {
+	// Letters are the proposals' blind labels.
+	Letters    []string
+	Dimensions []string
+	// Quotable is all that the seat was shown. An object copied from there is not the seat's own.
+	Quotable string
+}
+
+// object is a JSON object with its keys in snake case.
+type object map[string]any
+
+// find returns the reply's last object that has key. The errors of this
+// package are written for the seat, which is shown them and asked to try again.
+func (f Form) find(reply, key string) (object, error) {
+	var found object
+	defect := fmt.Errorf("it holds no JSON object with the field %q", key)
+	quotable := squeezed(f.Quotable)
+	for rest := reply; strings.Contains(rest, "{"); {
+		rest = rest[strings.IndexByte(rest, '{'):]
+		value, length, err := decodeOne(rest)
+		raw := rest[:length]
+		rest = rest[length:]
+		switch o := asObject(value); {
+		case err != nil && len(raw) > 20:
+			defect = fmt.Errorf("its JSON is not valid (%w)", err)
+			// What follows a broken form is its own inside, or a second try; an earlier draft no longer counts.
+			if strings.Contains(strings.ToLower(raw), `"`+key+`"`) {
+				found = nil
+			}
+		case o[key] != nil && !strings.Contains(quotable, squeezed(raw)):
+			found = o
+		}
+	}
+	if found == nil {
+		return nil, defect
+	}
+	return found, nil
+}
+
+// decodeOne reads the value that opens s, and says how far it got: at least one byte.
+func decodeOne(s string) (value any, length int, err error) {
+	decoder := json.NewDecoder(strings.NewReader(s))
+	decoder.UseNumber()
+	if err = decoder.Decode(&value); err == nil {
+		return value, int(decoder.InputOffset()), nil
+	}
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return nil, max(int(syntax.Offset)-1, 1), err
+	}
+	return nil, len(s), err
+}
+
+func squeezed(s string) string { return strings.Join(strings.Fields(s), "") }
+
+func isSeparator(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) }
+
+func snakeCase(s string) string {
+	return strings.Join(strings.FieldsFunc(strings.ToLower(s), isSeparator), "_")
+}
+
+func asObject(value any) object {
+	members, _ := value.(map[string]any)
+	o := object{}
+	for _, key := range slices.Sorted(maps.Keys(members)) {
+		o[snakeCase(key)] = members[key]
+	}
+	return o
+}
+
+// asList takes a lone value as a list of one.
+func asList(value any) []any {
+	if list, ok := value.([]any); ok || value == nil {
+		return list
+	}
+	return []any{value}
+}
+
+// asText is "" also for the ways in which models say "nothing".
+func asText(value any) string {
+	s, _ := value.(string)
+	if slices.Contains([]string{"", "none", "n_a", "null"}, snakeCase(s)) {
+		return ""
+	}
+	return strings.TrimSpace(s)
+}
+
+func asTexts(value any) []string {
+	var texts []string
+	for _, item := range asList(value) {
+		if point := pointOf(item); point != "" {
+			texts = append(texts, point)
+		}
+	}
+	return texts
+}
+
+// pointOf reads an item of a list, be it a bare sentence or an object around one.
+func pointOf(item any) string {
+	if o := asObject(item); len(o) > 0 {
+		return asText(o["point"])
+	}
+	return asText(item)
+}
+
+// asNumber also reads a number in a string, where unit may follow it.
+func asNumber(value any, unit string) (float64, bool) {
+	n, err := strconv.ParseFloat(strings.TrimSuffix(squeezed(fmt.Sprint(value)), unit), 64)
+	return n, err == nil && !math.IsNaN(n)
+}
+
+// letter reads "B", "b" or "Response B" as a proposal's label.
+func (f Form) letter(value any) (string, bool) {
+	s, _ := value.(string)
+	word := strings.ToUpper(strings.TrimPrefix(strings.TrimPrefix(snakeCase(s), "response_"), "proposal_"))
+	return word, slices.Contains(f.Letters, word)
+}
+
+func (f Form) letterList() string { return strings.Join(f.Letters, ", ") }

@@ -1,0 +1,111 @@
+package protocol
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+
+	"claude-council/helper/internal/engine"
+	"claude-council/helper/internal/material"
+	"claude-council/helper/internal/provider"
+	"claude-council/helper/internal/record"
+	"claude-council/helper/internal/request"
+	"claude-council/helper/internal/text"
+)
+
+func (d *decision) advise(ctx context.Context) error {
+	field, err := d.nameSpecialist(ctx)
+	if err != nil {
+		return err
+	}
+	seats := slices.Clone(d.Seats)
+	for i := range seats {
+		seats[i].Role = specialised(seats[i].Role, field)
+	}
+	if d.advice, err = d.everyone(ctx, record.AdviseRound, seats, d.adviceTurn); err != nil {
+		return err
+	}
+	d.blinded = d.blind(d.advice)
+	for i, r := range d.blinded {
+		call := d.advice[slices.IndexFunc(d.advice, func(c record.Call) bool { return c.Seat == r.seat })]
+		lens := seats[slices.IndexFunc(seats, func(s record.Seat) bool { return s.ID == r.seat })].Role.Name
+		d.blinded[i].Text = withoutLens(r.Text, lens)
+		d.Proposals = append(d.Proposals, record.Proposal{ID: r.Label, Seat: r.seat, Lens: lens, Call: call.ID, Position: openingLine(call.Text)})
+	}
+	if len(d.advice) < d.size.AdvisorQuorum {
+		return belowQuorum(len(d.advice), len(d.Seats), d.size.AdvisorQuorum, "advisors answered")
+	}
+	return nil
+}
+
+func (d *decision) adviceTurn(_ int, seat record.Seat) engine.Turn {
+	data := struct {
+		speaker
+		Research, Withheld bool
+		Manifest           *material.Manifest
+	}{speaker: d.speaker(seat), Research: d.Request.Mode == request.ModeResearch}
+	if seat.Role.ID == auditorLens {
+		data.Manifest = &d.Material.Manifest
+	}
+	data.Withheld = seat.Role.ID == outsiderLens
+	turn := d.turn("decide-advise", data)
+	if data.Withheld {
+		turn.Prompt.Context, turn.Access = d.contextFor("", d.Request.Question), provider.NoAccess
+	}
+	turn.Image = !data.Withheld
+	return turn
+}
+
+func needsSpecialist(req request.Request) bool {
+	return req.Depth == request.DepthDeep && req.Specialist == "" && len(req.Roles) == 0 && req.HasChair()
+}
+
+// nameSpecialist asks the chair, once. Without a field from it, the specialist picks its own.
+// A dry run skips this, to show the advisors' prompts.
+func (d *decision) nameSpecialist(ctx context.Context) (field string, err error) {
+	if !needsSpecialist(d.Request) || d.Request.DryRun {
+		return "", nil
+	}
+	turn := d.turn("decide-specialist", d.Seats[:len(d.Seats)-1])
+	turn.Seat, turn.Chair = d.judges(1)[0], true
+	if d.Chair != nil {
+		turn.Seat, turn.Seat.Role = *d.Chair, record.Role{}
+	}
+	calls, err := d.Round(ctx, record.SpecialistRound, []engine.Turn{turn})
+	if err != nil || calls[0].Status != record.OK {
+		return "", err
+	}
+	if field = strings.TrimRight(openingLine(calls[0].Text), "."); len(strings.Fields(field)) > 8 {
+		return "", nil
+	}
+	return field, nil
+}
+
+// openingLine is the first line that is more than a heading, without its dress.
+func openingLine(answer string) string {
+	var heading string
+	for line := range strings.Lines(answer) {
+		plain := text.Clip(strings.Trim(text.Line(strings.ReplaceAll(line, "**", "")), "#>`\" "), 300)
+		if plain != "" && !strings.HasPrefix(line, "#") && !strings.HasSuffix(plain, ":") {
+			return plain
+		}
+		if heading == "" {
+			heading = plain
+		}
+	}
+	return heading
+}
+
+// withoutLens removes an advisor's naming of its own lens, which would tell a
+// reviewer what to expect. A lens that is merely the subject ("use an Executor") stays.
+func withoutLens(answer, lens string) string {
+	if lens == "" {
+		return answer
+	}
+	name := regexp.QuoteMeta(lens)
+	naming := regexp.MustCompile(`(?im)((?:(?:^|[.!?:] )[\s*_>#]*(?:speaking |writing )?as|\bI am|\bI['’]m|\bmy (?:role|lens) as) )(?:the |an? |your )?` + name + `\b()` +
+		`|(^[\s*_#—–-]*)(?:the )?` + name + `((?:['’]s)?(?: (?:view|take|lens|perspective|proposal|analysis))?[\s*_]*(?::|$))` +
+		`|(\b(?:from|through) )(?:the|an?) ` + name + `(?:['’]s)?( (?:view|lens|perspective|standpoint|angle))`)
+	return naming.ReplaceAllString(answer, "${1}${3}${5}[an advisor]${2}${4}${6}")
+}

@@ -1,0 +1,120 @@
+package protocol
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"claude-council/helper/internal/catalog"
+	"claude-council/helper/internal/engine"
+	"claude-council/helper/internal/form"
+	"claude-council/helper/internal/record"
+	"claude-council/helper/internal/request"
+	"claude-council/helper/internal/tally"
+)
+
+// The two sides of a debate on the tally's winner. Each is also the start of its calls' steps.
+const (
+	defenceSide   = "defence"
+	challengeSide = "challenge"
+)
+
+// speech is one side's words in one exchange.
+type speech struct {
+	Side     string
+	Exchange int
+	Text     string
+}
+
+// hearingBrief is what everyone in a debate is shown. The sides are not shown the scores, which would only anchor them.
+type hearingBrief struct {
+	Proposals      responses
+	Leader, Second string
+	Doubts         []tally.Doubt
+	Speeches       []speech
+}
+
+// mayDebate reports whether a tally in doubt starts a debate.
+func mayDebate(req request.Request) bool {
+	return req.DebateWhen == request.DebateAuto && catalog.DepthOf(string(req.Depth)).Debates
+}
+
+func (d *decision) debate(ctx context.Context) error {
+	doubts := tally.Doubts(*d.Tally, d.Ballots)
+	d.Hearing = &record.Hearing{Triggers: tally.Triggers(doubts), Doubts: doubts}
+	if d.Request.DebateWhen != request.DebateAlways && (len(doubts) == 0 || !mayDebate(d.Request)) {
+		return nil
+	}
+	// The strongest seat referees. With fewer than three, one sits twice, in separate contexts.
+	seats := slices.Repeat(d.judges(3), 3)
+	brief := hearingBrief{Proposals: d.blinded, Leader: d.Tally.Winner, Second: d.Tally.Standings[1].Proposal, Doubts: doubts}
+	for exchange := 1; exchange <= 2; exchange++ {
+		speeches, err := d.argue(ctx, brief, exchange, seats[1], seats[2])
+		if err != nil {
+			return err
+		}
+		if len(speeches) < 2 {
+			break
+		}
+		brief.Speeches = append(brief.Speeches, speeches...)
+	}
+	if len(brief.Speeches) == 0 {
+		d.Warn("The debate was not held, because one side did not answer. The first tally stands.")
+		return nil
+	}
+	d.Hearing.Held = true
+	return d.rescore(ctx, brief)
+}
+
+// argue has both sides speak at once, so that neither has the last word.
+func (d *decision) argue(ctx context.Context, brief hearingBrief, exchange int, defender, challenger record.Seat) ([]speech, error) {
+	sides := []string{defenceSide, challengeSide}
+	var turns []engine.Turn
+	for i, seat := range []record.Seat{defender, challenger} {
+		turn := d.turn("decide-argue", struct {
+			hearingBrief
+			Side string
+		}{brief, sides[i]})
+		turn.Seat, turn.Step, turn.Shown = seat, fmt.Sprintf("%s-%d", sides[i], exchange), d.blinded.labels()
+		turns = append(turns, turn)
+	}
+	calls, err := d.round(ctx, record.ArgueRound, turns)
+	var speeches []speech
+	for i, call := range calls {
+		if call.Answered() {
+			speeches = append(speeches, speech{sides[i], exchange, anonymise(call.Text, call.Model, d.context)})
+		}
+	}
+	return speeches, err
+}
+
+func (d *decision) rescore(ctx context.Context, brief hearingBrief) error {
+	const noAccount = "The debate has no account of what was conceded, because its referee gave none that could be read. The first tally stands."
+	referees, f := d.judges(1), d.form()
+	if len(referees) == 0 {
+		d.Warn(noAccount)
+		return nil
+	}
+	turn := d.turn("decide-rescore", struct {
+		hearingBrief
+		Tally *tally.Tally
+	}{brief, d.Tally})
+	turn.Seat, turn.Shown, turn.Schema = referees[0], d.blinded.labels(), f.RescoreSchema()
+	f.Quotable = turn.Prompt.User()
+	readings, err := readRound(ctx, d.Session, record.RescoreRound, []engine.Turn{turn}, func(call record.Call) (form.Rescore, error) {
+		return f.ReadRescore(anonymise(call.Text, call.Model, d.context))
+	})
+	if err != nil {
+		return err
+	}
+	if !readings[0].readable() {
+		d.Warn(noAccount)
+		return nil
+	}
+	account, h := readings[0].Value, d.Hearing
+	h.Concessions, h.Unresolved, h.Revisions = account.Concessions, account.Unresolved, account.Revisions
+	if len(h.Revisions) > 0 {
+		h.Tally = d.count(tally.Revise(d.Ballots, h.Revisions))
+	}
+	return nil
+}

@@ -1,0 +1,134 @@
+package protocol
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"claude-council/helper/internal/catalog"
+	"claude-council/helper/internal/engine"
+	"claude-council/helper/internal/form"
+	"claude-council/helper/internal/record"
+	"claude-council/helper/internal/request"
+	"claude-council/helper/internal/tally"
+)
+
+func (d *decision) score(ctx context.Context) error {
+	reviewers := d.judges(d.size.Reviewers)
+	turns := make([]engine.Turn, len(reviewers))
+	for i, seat := range reviewers {
+		turns[i] = d.scoreTurn(seat, d.blinded.rotated(i, len(reviewers)))
+	}
+	// A ballot with faulty scores is worth a repair, and still counts if the repair is no better.
+	best, f := map[string]tally.Ballot{}, d.form()
+	readings, err := readRound(ctx, d.Session, record.ScoreRound, turns, func(call record.Call) (tally.Ballot, error) {
+		ballot, err := f.ReadScores(anonymise(call.Text, call.Model, d.context))
+		if ballot.Ranking != nil && scoresGiven(ballot) >= scoresGiven(best[call.Seat]) {
+			best[call.Seat] = ballot
+		}
+		return ballot, err
+	})
+	if err != nil {
+		return err
+	}
+	for _, r := range readings {
+		if r.Value = best[r.Seat]; r.Answered() {
+			d.cast(r)
+		}
+	}
+	if len(d.Ballots) < d.size.ReviewerQuorum {
+		return belowQuorum(len(d.Ballots), len(reviewers), d.size.ReviewerQuorum, "reviewers gave a ballot that could be read")
+	}
+	if len(d.Ballots) == 1 {
+		d.Warn("One reviewer scored the proposals, so their position in its prompt was not controlled.")
+	}
+	d.Tally = d.count(d.Ballots)
+	d.OwnVendor = d.ownVendorRatings(readings)
+	return nil
+}
+
+func (d *decision) scoreTurn(seat record.Seat, shown responses) engine.Turn {
+	turn := d.turn("decide-score", struct {
+		Proposals  responses
+		Letters    string
+		Dimensions []catalog.Dimension
+		Research   bool
+	}{shown, strings.Join(shown.letters(), ", "), catalog.Dimensions(), d.Request.Mode == request.ModeResearch})
+	turn.Seat, turn.Shown, turn.Schema, turn.Image = seat, shown.labels(), d.form().ScoresSchema(), true
+	return turn
+}
+
+func (rs responses) letters() []string {
+	letters := make([]string, len(rs))
+	for i, r := range rs {
+		letters[i] = r.Label
+	}
+	return letters
+}
+
+// form describes this decision to the readers of JSON replies.
+func (d *decision) form() form.Form {
+	f := form.Form{Letters: d.blinded.letters(), Quotable: d.context + render("responses", d.blinded)}
+	for _, dimension := range catalog.Dimensions() {
+		f.Dimensions = append(f.Dimensions, dimension.ID)
+	}
+	return f
+}
+
+func scoresGiven(b tally.Ballot) (n int) {
+	for _, a := range b.Assessments {
+		n += len(a.Scores)
+	}
+	return n
+}
+
+// cast adds a reviewer's ballot, or says why it does not count in full.
+func (d *decision) cast(r reading[tally.Ballot]) {
+	ballot := r.Value
+	if ballot.Ranking == nil {
+		d.Warn(fmt.Sprintf("The ballot of %s is unreadable and was not counted: %v.", r.Seat, r.Unreadable))
+		return
+	}
+	if r.Unreadable != nil {
+		d.Warn(fmt.Sprintf("The ballot of %s lacks usable scores, even after a repair. Its ranking counts, and no score was made up.", r.Seat))
+	}
+	ballot.Reviewer = r.Seat
+	for _, shown := range r.Shown {
+		ballot.Shown = append(ballot.Shown, shown.Label)
+	}
+	d.Ballots = append(d.Ballots, ballot)
+}
+
+func (d *decision) count(ballots []tally.Ballot) *tally.Tally {
+	var proposals []tally.Proposal
+	for _, r := range d.blinded {
+		proposals = append(proposals, tally.Proposal{ID: r.Label, Text: r.Text})
+	}
+	var dimensions []tally.Dimension
+	for _, dimension := range catalog.Dimensions() {
+		dimensions = append(dimensions, tally.Dimension{ID: dimension.ID, Name: dimension.Name, Weight: dimension.Weight})
+	}
+	return new(tally.Count(proposals, dimensions, ballots))
+}
+
+func (d *decision) ownVendorRatings(reviews []reading[tally.Ballot]) []record.OwnVendorRating {
+	var ratings []record.OwnVendorRating
+	for _, review := range reviews {
+		var own, peers []string
+		for _, p := range d.Proposals {
+			if slices.ContainsFunc(d.advice, func(c record.Call) bool { return c.ID == p.Call && c.Vendor == review.Vendor }) {
+				own = append(own, p.ID)
+			}
+		}
+		for _, other := range reviews {
+			if other.Vendor != review.Vendor {
+				peers = append(peers, other.Seat)
+			}
+		}
+		if score := d.Tally.MeanScore([]string{review.Seat}, own); score > 0 {
+			ratings = append(ratings, record.OwnVendorRating{Reviewer: review.Seat, Vendor: review.Vendor, Own: score, Peers: d.Tally.MeanScore(peers, own)})
+		}
+	}
+	return ratings
+}

@@ -102,9 +102,10 @@ func attachForDecision(req request.Request, attach *material.Request) {
 	attach.Cap()
 	if !req.NamedOnly {
 		attach.Related = material.Related{
-			Question: req.Question,
-			Files:    map[request.ContextScope]int{request.ContextNormal: 8, request.ContextExpanded: 20}[req.Context],
-			Settings: req.Mode == request.ModeEngineering,
+			Question:   req.Question,
+			Files:      map[request.ContextScope]int{request.ContextNormal: 8, request.ContextExpanded: 20}[req.Context],
+			Settings:   req.Mode == request.ModeEngineering,
+			Neighbours: req.Context == request.ContextExpanded,
 		}
 	}
 }

@@ -25,7 +25,7 @@ type Decision struct {
 	// Plan is what was announced before the first call.
 	Plan      string         `json:"plan,omitempty"`
 	Proposals []Proposal     `json:"proposals,omitempty"`
-	Ballots   []tally.Ballot `json:"ballots,omitempty"`
+	Ballots   []tally.Ballot `json:"reviews,omitempty"`
 	// Tally is the reviewers' count, which a debate never changes.
 	Tally *tally.Tally `json:"tally,omitempty"`
 	// OwnVendor shows how reviewers scored proposals from their own maker's models.

@@ -24,44 +24,22 @@ func (d *decision) verdict(ctx context.Context) error {
 	turn, f := d.verdictTurn(), d.form()
 	f.Quotable = turn.Prompt.User()
 	for range mostUnreadableChairs {
-		call, ok, err := d.askChair(ctx, record.VerdictRound, turn)
-		if !ok {
+		r, err := readChair(ctx, d.Session, record.VerdictRound, turn, func(call record.Call) (form.Verdict, error) {
+			return f.ReadVerdict(call.Text, d.FinalTally().Winner)
+		})
+		if err != nil || !r.Answered() {
 			return err
 		}
-		v, defect := f.ReadVerdict(call.Text, d.FinalTally().Winner)
-		if defect != nil {
-			repaired, err := d.repairVerdict(ctx, turn, call, defect)
-			if err != nil {
-				return err
-			}
-			if repaired.Answered() {
-				v, defect = f.ReadVerdict(repaired.Text, d.FinalTally().Winner)
-			}
-		}
-		if defect == nil {
-			v.Chair = call.Seat
+		if v := r.Value; r.readable() {
+			v.Chair = r.Seat
 			d.Judgement, d.Result.Verdict, d.Result.MinorityReport = &v.Judgement, render("decide-verdict-text", v), v.MinorityReport
 			return nil
 		}
-		d.failed[call.Seat] = true
-		d.Warn(fmt.Sprintf("The verdict of %s is unreadable and was set aside: %v.", call.Seat, defect))
+		d.failed[r.Seat] = true
+		d.Warn(fmt.Sprintf("The verdict of %s is unreadable and was set aside: %v.", r.Seat, r.Unreadable))
 	}
 	d.Warn("There is no verdict, because no chair gave one that could be read. The tally stands.")
 	return nil
-}
-
-func (d *decision) repairVerdict(ctx context.Context, turn engine.Turn, unreadable record.Call, defect error) (record.Call, error) {
-	if i := slices.IndexFunc(d.Seats, func(s record.Seat) bool { return s.ID == unreadable.Seat }); i >= 0 {
-		turn.Seat = d.Seats[i]
-	} else {
-		turn.Seat = *d.Chair
-	}
-	turn.Seat.Role, turn.Chair = record.Role{}, true
-	calls, err := d.Round(ctx, record.VerdictRound, []engine.Turn{repairTurn(turn, unreadable, defect)})
-	if err != nil {
-		return record.Call{}, err
-	}
-	return calls[0], nil
 }
 
 func (d *decision) verdictTurn() engine.Turn {

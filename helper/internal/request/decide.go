@@ -74,6 +74,7 @@ type DecideOptions struct {
 	NamedOnly bool `json:"named_only,omitempty"`
 }
 
+// A review takes these too, because mode=code-review may come with any of them.
 var decideOptions = []option{{
 	Spec: flags.Spec{Name: "mode", Arg: "MODE", Usage: "the lenses: decision, engineering, research or code-review"},
 	only: []Protocol{Decide, Review},
@@ -87,19 +88,19 @@ var decideOptions = []option{{
 		Name: "debate", Arg: "[WHEN]", Usage: "debate the leading proposal: auto (if the tally is in doubt), always or never",
 		Takes: func(word string) bool { return !strings.ContainsFunc(word, unicode.IsSpace) },
 	},
-	only: []Protocol{Decide}, setting: true,
+	only: []Protocol{Decide, Review}, setting: true,
 	set: setDebateWhen,
 }, {
 	Spec: flags.Spec{Name: "artifacts", Arg: "KIND", Usage: "what stays on disk: none, markdown, html or all"},
-	only: []Protocol{Decide}, setting: true,
+	only: []Protocol{Decide, Review}, setting: true,
 	set: setChoice(func(r *Request) *Artifacts { return &r.Artifacts }, ArtifactsNone, ArtifactsMarkdown, ArtifactsHTML, ArtifactsAll),
 }, {
 	Spec: flags.Spec{Name: "context", Arg: "SCOPE", Usage: "files to attach: minimal (those named), normal (up to 8) or expanded (up to 20)"},
-	only: []Protocol{Decide}, setting: true,
+	only: []Protocol{Decide, Review}, setting: true,
 	set: setChoice(func(r *Request) *ContextScope { return &r.Context }, ContextMinimal, ContextNormal, ContextExpanded),
 }, {
 	Spec: flags.Spec{Name: "specialist", Arg: "FIELD", Usage: "the expert that a deep council adds; the chair names one otherwise"},
-	only: []Protocol{Decide},
+	only: []Protocol{Decide, Review},
 	set:  setText(func(r *Request) *string { return &r.Specialist }),
 }}
 

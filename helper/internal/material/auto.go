@@ -36,11 +36,7 @@ var (
 // addMentioned attaches the files that a question clearly points to. A doubtful
 // match attaches nothing: code leaves the machine that the user did not name.
 func (g *gatherer) addMentioned(ctx context.Context, question string) {
-	names := pathLike().FindAllString(question, mostCandidates)
-	var symbols []string
-	for _, match := range symbolLike().FindAllStringSubmatch(pathLike().ReplaceAllString(question, " "), mostCandidates) {
-		symbols = append(symbols, strings.Join(match[1:], ""))
-	}
+	names, symbols := mentions(question)
 	if len(names)+len(symbols) == 0 {
 		return
 	}
@@ -77,6 +73,14 @@ func (g *gatherer) addMentioned(ctx context.Context, question string) {
 			attach(g.Repo.Grep(ctx, definitionOf(symbol)), "defines "+symbol)
 		}
 	}
+}
+
+// mentions finds the words of a question that may be files, and those that may be symbols.
+func mentions(question string) (names, symbols []string) {
+	for _, match := range symbolLike().FindAllStringSubmatch(pathLike().ReplaceAllString(question, " "), mostCandidates) {
+		symbols = append(symbols, strings.Join(match[1:], ""))
+	}
+	return pathLike().FindAllString(question, mostCandidates), symbols
 }
 
 func isForeign(rel string) bool { return isInternal(rel) || vendoredPart(rel) != "" }

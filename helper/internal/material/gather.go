@@ -25,10 +25,12 @@ type Request struct {
 	Range string
 	// AutoContext is a question whose files are to be found, or "".
 	AutoContext string
+	Related     Related
 	// Earlier is the material of a run that this one follows. It gets what budget is left.
 	Earlier Material
 	// Budget is in bytes; zero is DefaultBudget.
 	Budget int
+	capped bool
 }
 
 // Note is text that is attached under a name.
@@ -56,12 +58,13 @@ type gatherer struct {
 	seen map[[2]string]bool
 	// overBudget counts the attachments that were cut or did not fit.
 	overBudget int
+	capped     bool
 }
 
 // Gather reads what a request names. The budget goes to notes and named files
 // first, then to the diff, then to directories.
 func Gather(ctx context.Context, scope Scope, req Request) (Material, error) {
-	g := &gatherer{Scope: scope, left: cmp.Or(req.Budget, DefaultBudget), seen: map[[2]string]bool{}}
+	g := &gatherer{Scope: scope, left: cmp.Or(req.Budget, DefaultBudget), capped: req.capped, seen: map[[2]string]bool{}}
 	g.Items, g.Manifest = []Item{}, Manifest{Files: []File{}, Omitted: []Omission{}}
 	// Every name is checked before any command runs.
 	targets, err := g.locate(req.Files)
@@ -92,6 +95,7 @@ func Gather(ctx context.Context, scope Scope, req Request) (Material, error) {
 	}
 	g.addEarlier(req.Earlier)
 	g.addMentioned(ctx, req.AutoContext)
+	g.addRelated(ctx, req.Related)
 	g.warnOfLosses()
 	return g.Material, context.Cause(ctx)
 }
@@ -149,12 +153,12 @@ func (g *gatherer) addBytes(p piece, data []byte) {
 func (g *gatherer) addText(p piece, content string) {
 	content, redactions := g.Redactor.Text(content)
 	item := Item{Kind: p.kind, Path: p.path, Text: content}
-	if len(content) > g.left || p.cut {
-		item.Text, item.Cut = text.Head(content, g.left), true
+	if room := g.room(p); len(content) > room || p.cut {
+		item.Text, item.Cut = text.Head(content, room), true
 		if end := strings.LastIndexByte(item.Text, '\n'); end > len(item.Text)/2 {
 			item.Text = item.Text[:end+1]
 		}
-		if !p.named && len(content) > g.left || item.Text == "" {
+		if !p.named && len(content) > room || item.Text == "" {
 			g.omit(p, Budget, "")
 			return
 		}

@@ -20,7 +20,7 @@ var promptFiles embed.FS
 // templates fill in their data in one pass, so "{{…}}" in a diff or an answer stays as it is.
 var templates = sync.OnceValue(func() *template.Template {
 	files, _ := fs.Sub(promptFiles, "prompts")
-	funcs := template.FuncMap{"fence": func(s string) string { return text.Fence("text", s) }}
+	funcs := template.FuncMap{"fence": func(s string) string { return text.Fence("text", s) }, "code": text.Code}
 	return template.Must(template.New("").Funcs(funcs).ParseFS(files, "*.md"))
 })
 

@@ -50,7 +50,11 @@ var seatOptions = []option{{
 	},
 }}
 
-var setAutoContext = setSwitch(func(r *Request) *bool { return &r.AutoContext })
+func setAutoContext(r *Request, value string) error {
+	err := setSwitch(func(r *Request) *bool { return &r.AutoContext })(r, value)
+	r.NamedOnly = !r.AutoContext
+	return err
+}
 
 var materialOptions = []option{{
 	Spec: flags.Spec{Name: "prompt", Arg: "TEXT", Hidden: true},

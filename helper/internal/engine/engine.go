@@ -27,9 +27,10 @@ type Turn struct {
 	// Image sends the run's image along, if it has one.
 	Image  bool
 	Schema map[string]any
-	// Access and Thread are those of provider.Request.
+	// Access, Thread and Reused are those of provider.Request.
 	Access provider.Access
 	Thread string
+	Reused bool
 	// Chair marks a call that is never a vote.
 	Chair bool
 	// Optional marks a call that the run can do without, so that a seat out of reach fails and does not pause it.

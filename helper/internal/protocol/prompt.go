@@ -45,7 +45,7 @@ func (s *Session) contextFor(material, question string) string {
 func (s *Session) turn(task string, data any) engine.Turn {
 	return engine.Turn{
 		Prompt: provider.Prompt{System: render("system", nil), Context: s.context, Task: render(task, data)},
-		Access: s.Request.Access,
+		Access: s.Request.Access, Reused: s.reused,
 	}
 }
 

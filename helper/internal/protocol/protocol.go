@@ -67,6 +67,8 @@ type Session struct {
 
 	// context is the material and the question, which open every prompt.
 	context string
+	// reused is set when the seats are sure to be shown the context again.
+	reused bool
 	// failed seats sit out later rounds.
 	failed map[string]bool
 }
@@ -78,5 +80,9 @@ func NewSession(table engine.Table, run *record.Run, input record.Input) *Sessio
 		Key: run.Key, Warn: run.Warn, Announce: func(string) {}, failed: map[string]bool{},
 	}
 	s.context = s.contextFor(input.Material.Render(), run.Question)
+	if p, ok := Find(run.Request.Protocol); ok {
+		least, _ := p.Calls(run)
+		s.reused = least >= 2*len(run.Seats)
+	}
 	return s
 }

@@ -59,6 +59,9 @@ type Request struct {
 	Access Access
 	// Thread names a conversation for an agent to resume, or is "" for a fresh context.
 	Thread string
+	// Reused says that later calls will share System and Context, so that paying
+	// for a vendor to cache them is worth it. It does not change the answer.
+	Reused bool `json:"-"`
 	// Watcher may be nil.
 	Watcher Watcher `json:"-"`
 }

@@ -56,7 +56,7 @@ func (c *call) renameCap(p *problem) bool {
 
 // lowerCap gives way to a model that cannot write as much as we allow.
 func (c *call) lowerCap(p *problem) bool {
-	if c.outputCap != c.MaxTokens || !p.names(c.capField) && !p.says("in the completion", "in the output") {
+	if c.capLowered || !p.names(c.capField) && !p.says("in the completion", "in the output") {
 		return false
 	}
 	// A complaint about a cap that is too high quotes the cap or the limit.
@@ -74,7 +74,7 @@ func (c *call) lowerCap(p *problem) bool {
 	if !quoted || capRequired && limit == 0 {
 		return false
 	}
-	if c.outputCap = 0; capRequired {
+	if c.outputCap, c.capLowered = 0, true; capRequired {
 		c.outputCap = limit
 	}
 	c.note(p, "refused an output limit of %d tokens (%s_MAX_TOKENS), so its own applied", c.MaxTokens, c.Prefix)

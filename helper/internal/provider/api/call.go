@@ -20,8 +20,9 @@ type call struct {
 	*Client
 	req provider.Request
 	// outputCap is zero once the server's own, lower limit applies.
-	outputCap int
-	capField  string
+	outputCap  int
+	capLowered bool
+	capField   string
 	// optionals are those in the latest body, and dropped those that were refused.
 	optionals    []optional
 	dropped      []string

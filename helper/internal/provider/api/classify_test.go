@@ -1,7 +1,12 @@
 package api
 
 import (
+	"io"
+	"log"
+	"net"
 	"net/http"
+	"net/http/httptest"
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -108,4 +113,23 @@ func TestALongMessageIsNotCutInsideAKey(t *testing.T) {
 	_, failure := serve(t, endpoint("openai"), fakevendor.Reply{Status: 401, Text: message}).mustFail(question())
 	lacks(t, failure.Message, "made")
 	contains(t, failure.Message, "x …")
+}
+
+func TestFailuresToConnectThatWaitingWouldNotCure(t *testing.T) {
+	client := serve(t, endpoint("openai"), fine).client
+	for _, cause := range []error{&net.DNSError{IsNotFound: true}, os.ErrDeadlineExceeded} {
+		failure := client.explain(&breakdown{cause: &net.OpError{Op: "dial", Err: cause}}, "")
+		equal(t, "kind", failure.Kind, provider.Network)
+		equal(t, "transient", failure.Transient, false)
+	}
+
+	server := httptest.NewUnstartedServer(http.NotFoundHandler())
+	server.Config.ErrorLog = log.New(io.Discard, "", 0)
+	server.StartTLS()
+	defer server.Close()
+	client, err := New(Endpoint{Dialect: "compatible", BaseURL: server.URL, Custom: true})
+	equal(t, "error", err, nil)
+	_, failure := vendor{t: t, client: client}.mustFail(question())
+	equal(t, "transient", failure.Transient, false)
+	contains(t, failure.Help, "certificate")
 }

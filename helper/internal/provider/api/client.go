@@ -115,17 +115,23 @@ func (c *call) judge(a *answer, err error) (failure *provider.Error, stoppedEarl
 		return nil, false
 	case refused:
 		return c.refusal(cmp.Or(a.refusal, "the model declined to answer ("+a.reason+")")), false
-	case tokenLimit:
-		if c.window.filledBy(a.usage) {
-			return empty("the model's context window is full", c.attachLess())
-		}
-		return empty(fmt.Sprintf("the output limit was reached (%s_MAX_TOKENS is %d, and reasoning counts toward it)", c.Prefix, c.MaxTokens),
-			fmt.Sprintf("raise %s_MAX_TOKENS, or lower the effort", c.Prefix))
-	case windowFull:
-		return empty("the model's context window is full", c.attachLess())
+	case tokenLimit, windowFull:
+		return empty(c.limitReached(a))
 	case overlong:
 		return empty(fmt.Sprintf("the answer passed %d MB", provider.MaxAnswerBytes>>20), c.askAgain())
 	default:
 		return empty("the model stopped with the reason "+brief(a.reason), c.askAgain())
 	}
+}
+
+// limitReached names the limit that stopped the model, since only one of them is the user's to raise.
+func (c *call) limitReached(a *answer) (message, help string) {
+	switch {
+	case a.end == windowFull || c.window.filledBy(a.usage):
+		return "the model's context window is full", c.attachLess()
+	case c.capLowered:
+		return "the model's own output limit was reached", "ask for a shorter answer, or choose another model with " + c.Prefix + "_MODEL"
+	}
+	return fmt.Sprintf("the output limit was reached (%s_MAX_TOKENS is %d, and reasoning counts toward it)", c.Prefix, c.MaxTokens),
+		"raise " + c.Prefix + "_MAX_TOKENS, or lower the effort"
 }

@@ -25,8 +25,9 @@ func (c *Client) Probe(ctx context.Context) provider.Health {
 	switch {
 	case err != nil:
 		return provider.HealthOf(c.explain(err, ""))
-	case c.Key == "":
-		return provider.Health{State: provider.Ready, Detail: "reached; no key is set"}
+	case c.Custom:
+		// Many servers list their models to anyone.
+		return provider.Health{State: provider.Ready, Detail: "reached at " + c.base.Host}
 	}
 	return provider.Health{State: provider.Ready, Detail: "key accepted"}
 }

@@ -98,6 +98,11 @@ func TestTheOutputCapGivesWay(t *testing.T) {
 	}
 }
 
+func TestTheModelsOwnLimitIsNotBlamedOnOurs(t *testing.T) {
+	v := serve(t, custom("compatible"), fakevendor.Reply{Status: 400, Text: "max_tokens must be at most 4096."}, fakevendor.Reply{Text: "Half", End: fakevendor.TokenLimit})
+	lacks(t, v.mustAsk(question()).Cut, "MAX_TOKENS")
+}
+
 func TestACapThatIsTooLowIsNotLifted(t *testing.T) {
 	e := endpoint("openai")
 	e.MaxTokens = 5

@@ -30,6 +30,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"\uFEFF" + strings.ReplaceAll(clean, "\n", "\r\n"),
 		"\xff\xfe" + strings.Join(strings.Split(clean, ""), "\x00") + "\x00",
 		"# mine\n\nProviders :  \n  - a \n  - ' b'\nNO_CACHE: true  ",
+		"providers:\n\u00A0\u00A0- a\n\u00A0\u00A0- b\nno-cache:\u00A0true\n",
 		"---\nproviders: a,b\n---\nno cache: true\n---\n",
 	} {
 		if got := settingsOf(t, saved); !reflect.DeepEqual(got, map[string]string{"providers": "a,b", "no-cache": "true"}) {

@@ -112,6 +112,8 @@ func topEntries(path string, data []byte) ([]entry, error) {
 		return nil, fault.New(fault.BadConfig, "%s:%d: the line is not valid UTF-8", path, 1+strings.Count(before, "\n")).
 			Hint("save the file as UTF-8")
 	}
+	// Text copied from a web page has no-break spaces, which YAML does not take for spaces.
+	content = strings.ReplaceAll(content, "\u00A0", " ")
 	all := &yaml.Node{Kind: yaml.MappingNode}
 	for decoder := yaml.NewDecoder(strings.NewReader(content)); ; {
 		var document yaml.Node

@@ -52,7 +52,8 @@ func longestBacktickRun(s string) int {
 }
 
 // Printable removes escape sequences, control characters other than newline
-// and tab, and the marks that reorder text on screen.
+// and tab, and the marks that reorder text on screen. A lone carriage return
+// becomes a space, so that the words around it stay apart.
 func Printable(s string) string {
 	if utf8.ValidString(s) && !strings.ContainsFunc(s, isControl) {
 		return s
@@ -61,7 +62,7 @@ func Printable(s string) string {
 	var out strings.Builder
 	for line := range strings.Lines(strings.ToValidUTF8(s, "\uFFFD")) {
 		body, ended := strings.CutSuffix(line, "\n")
-		for _, r := range ansi.Strip(body) {
+		for _, r := range ansi.Strip(strings.ReplaceAll(strings.TrimRight(body, "\r"), "\r", " ")) {
 			if !isControl(r) {
 				out.WriteRune(r)
 			}

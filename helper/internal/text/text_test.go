@@ -49,7 +49,7 @@ func TestPrintable(t *testing.T) {
 		"\x1b]0;title\ashown":                        "shown",
 		"\x1b]8;;http://a\x1b\\link\x1b]8;;\x1b\\":   "link",
 		"open \x1b]52;c;never closed\nthe next line": "open \nthe next line",
-		"over\rwrite\b\x00":                          "overwrite",
+		"over\rwrite\b\x00\r\n":                      "over write\n",
 		"a\u202Eb\u2066c\u009bd":                     "abcd",
 		"raw \x9b31m":                                "raw \uFFFD31m",
 	} {

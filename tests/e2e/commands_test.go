@@ -21,7 +21,7 @@ var commands = map[string]func(ts *testscript.TestScript, negated bool, args []s
 	"prompt": showRequest(func(r fakevendor.Request) string { return r.System + "\n\n" + r.Prompt }),
 	"body":   showRequest(func(r fakevendor.Request) string { return string(r.Body) }),
 	"exits":  cmdExits, "json": cmdJSON, "capture": cmdCapture, "lastrun": cmdLastRun, "answer": cmdAnswer,
-	"await": cmdAwait, "commit": cmdCommit, "smaller": cmdSmaller,
+	"member": cmdMember, "await": cmdAwait, "commit": cmdCommit, "smaller": cmdSmaller,
 	"damaged": func(ts *testscript.TestScript, _ bool, _ []string) { scenarioOf(ts).damaged = true },
 }
 
@@ -51,7 +51,18 @@ func cmdJSON(ts *testscript.TestScript, negated bool, args []string) {
 	}
 }
 
-// lookUp follows names and indexes. "*" is every element, and "#" their number.
+func cmdMember(ts *testscript.TestScript, _ bool, paths []string) {
+	var document any
+	ts.Check(json.Unmarshal([]byte(ts.ReadFile("stdout")), &document))
+	var found []string
+	for _, path := range paths {
+		found = append(found, lookUp(document, strings.Split(path, "."))...)
+	}
+	_, err := ts.Stdout().Write([]byte(strings.Join(found, "\n\n")))
+	ts.Check(err)
+}
+
+// lookUp follows names and indexes. "*" is every element, and "length" their number.
 func lookUp(value any, path []string) (found []string) {
 	if len(path) == 0 {
 		if s, ok := value.(string); ok {
@@ -66,7 +77,7 @@ func lookUp(value any, path []string) (found []string) {
 			return lookUp(member, path[1:])
 		}
 	case []any:
-		if path[0] == "#" {
+		if path[0] == "length" || path[0] == "#" {
 			return []string{strconv.Itoa(len(v))}
 		}
 		for i, element := range v {

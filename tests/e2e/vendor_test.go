@@ -44,12 +44,13 @@ type rule struct {
 	To, Model, When string
 	Times           int
 
-	Text, As, End, Body, Hold string
-	Repeat, Status            int
-	Header                    map[string]string
-	Delay, Pace               time.Duration
-	Sources                   []fakevendor.Source
-	Usage                     fakevendor.Usage
+	Text                *string
+	As, End, Body, Hold string
+	Repeat, Status      int
+	Header              map[string]string
+	Delay, Pace         time.Duration
+	Sources             []fakevendor.Source
+	Usage               fakevendor.Usage
 
 	when *regexp.Regexp
 	used int
@@ -63,7 +64,7 @@ var endings = map[string]fakevendor.End{
 func (s *scenario) match(r fakevendor.Request) (matched *rule, text string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	prompt := r.System + "\n\n" + r.Prompt
+	prompt, text := r.System+"\n\n"+r.Prompt, r.Name+" says 42."
 	for _, rule := range s.rules {
 		at := rule.when.FindStringSubmatchIndex(prompt)
 		if at == nil || rule.To != "" && !slices.Contains(strings.Fields(rule.To), r.Name) ||
@@ -71,9 +72,15 @@ func (s *scenario) match(r fakevendor.Request) (matched *rule, text string) {
 			continue
 		}
 		rule.used++
-		return rule, string(rule.when.ExpandString(nil, strings.ReplaceAll(rule.Text, "$NAME", r.Name), prompt, at))
+		switch {
+		case rule.Text != nil:
+			text = string(rule.when.ExpandString(nil, strings.ReplaceAll(*rule.Text, "$NAME", r.Name), prompt, at))
+		case rule.End != "":
+			text = ""
+		}
+		return rule, text
 	}
-	return new(rule), r.Name + " says 42."
+	return new(rule), text
 }
 
 func (s *scenario) reply(r fakevendor.Request) fakevendor.Reply {

@@ -60,8 +60,7 @@ func judge(ctx context.Context, s *Session, answers responses, audits []*audit) 
 			*audit
 			Judged, Others responses
 		}{a, responses{own}, others})
-		// The task's paths hold the seat's id, so that must not give the author away.
-		turns[i].Seat = record.Seat{ID: "analyst-" + strings.ToLower(a.Label), Provider: record.HostProvider, Billing: record.InTheHost}
+		turns[i].Seat = record.Analyst(a.Label)
 		turns[i].Chair, turns[i].Shown = true, slices.Insert(others, 0, own).labels()
 		if a.Retried {
 			turns[i].Step = "again"

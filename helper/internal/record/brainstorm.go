@@ -1,5 +1,7 @@
 package record
 
+import "strings"
+
 // The rounds of a brainstorm and a challenge, besides the synthesis.
 const (
 	DraftRound   = "draft"
@@ -50,6 +52,14 @@ const (
 	Modified   Ruling = "MODIFIED"
 	Overturned Ruling = "OVERTURNED"
 )
+
+const analystPrefix = "analyst-"
+
+// Analyst is the subagent that judges the answer with a blind label. A task's
+// paths hold its seat's id, so that must not give the author away.
+func Analyst(label string) Seat {
+	return Seat{ID: analystPrefix + strings.ToLower(label), Provider: HostProvider, Billing: InTheHost}
+}
 
 // Analysis is a host subagent's judgement of one seat's answer.
 type Analysis struct {

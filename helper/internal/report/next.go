@@ -1,7 +1,9 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"claude-council/helper/internal/config"
@@ -29,23 +31,100 @@ func (p *page) nextStep() string {
 	}
 }
 
+// mostTasks keeps the step within a brief. The rest are listed once these are done.
+const mostTasks = 16
+
+// codexThreads is how many subagents Codex runs at once. It refuses more, and does not queue them.
+const codexThreads = 3
+
+// taskStep says outright which tool to call and how: hosts start subagents, or
+// choose their models, only when they are told to.
 func (p *page) taskStep() string {
-	var subagents, own []string
-	for _, task := range p.run.Tasks {
-		line := fmt.Sprintf("- Task %s: prompt %s, reply %s", text.Code(task.ID), text.Code(task.Prompt), text.Code(task.Reply))
-		if task.For == record.ForCaller {
-			own = append(own, line)
-		} else {
-			subagents = append(subagents, line)
-		}
+	subagents, own := p.dueTasks()
+	var steps, nextArgs []string
+	if p.run.Execution == record.OneContext {
+		subagents, own = nil, append(subagents, own...)
 	}
-	var steps []string
+	if len(subagents) > mostTasks || len(subagents) > codexThreads && p.reader.Host == config.Codex {
+		nextArgs = []string{"--batched"}
+	}
 	if len(subagents) > 0 {
-		steps = append(steps, "Start one `claude-council:council-seat` subagent for each task, all in one message and in the foreground. "+
-			"Give each its two paths and nothing else, and do not read these files yourself.", strings.Join(subagents, "\n"))
+		steps = append(steps, startSubagents(p.reader.Host, subagents), taskLines(subagents),
+			"Give each subagent this message and nothing else, with its task's paths for PROMPT and REPLY. Do not read or write those files yourself.",
+			text.Fence("text", seatMessage))
 	}
 	if len(own) > 0 {
-		steps = append(steps, "Do this yourself: read the prompt, and write your answer to the reply file.", strings.Join(own, "\n"))
+		steps = append(steps, "Do this yourself: read the prompt, and write your answer to the reply file.", taskLines(own))
 	}
-	return strings.Join(append(steps, "Then run: "+text.Code(p.reader.command("next", p.run.ID))), "\n\n")
+	steps = append(steps, "Then run: "+text.Code(p.reader.command("next", append([]string{p.run.ID}, nextArgs...)...)))
+	if len(subagents) > 0 {
+		steps = append(steps, p.exceptions())
+	}
+	return strings.Join(steps, "\n\n")
+}
+
+// dueTasks leaves out the tasks whose replies are written and only wait to be read, so that none is done twice.
+func (p *page) dueTasks() (subagents, own []record.Task) {
+	for _, task := range p.run.Tasks {
+		switch _, written, _ := (record.Dir{Path: p.run.Dir}).Submission(task.ID); {
+		case written:
+		case task.For == record.ForCaller:
+			own = append(own, task)
+		default:
+			subagents = append(subagents, task)
+		}
+	}
+	return subagents, own
+}
+
+func startSubagents(host config.Host, tasks []record.Task) string {
+	const agent = "`claude-council:council-seat`"
+	step := map[config.Host]string{
+		config.Claude: "Call the `Agent` tool once for each task below, all in one message, with `subagent_type` " + agent +
+			" and `run_in_background` false.",
+		config.Copilot: "Call the `task` tool once for each task below, all in one message, with `agent_type` " + agent + " and `mode` `sync`.",
+		config.Codex: "Call `spawn_agent` once for each task below, with `fork_turns: \"none\"` so that it sees nothing of this conversation. " +
+			"Have at most three running at a time, and collect them with `wait_agent`.",
+		config.Terminal: "These tasks are for an agent's subagents. Have each below done in a fresh context.",
+	}[host]
+	step = cmp.Or(step, "Start one subagent for each task below, all at once, with nothing of this conversation in its context.")
+	if slices.ContainsFunc(tasks, func(t record.Task) bool { return t.Model != "" }) {
+		step += " Set `model` explicitly to the one that the task names, exactly as spelt: the user's council depends on it."
+	}
+	return step
+}
+
+// seatMessage stands on its own, because only some hosts load the seat's agent file.
+const seatMessage = `You hold one seat on a council. Read PROMPT and any further part that it names: it is your whole task.
+You may read and search the project, but open nothing else under .council/, and start no council or subagent.
+Write your whole answer to REPLY, which is input to another tool, and change no other file. Then say only "done".`
+
+// taskLines has one form for every host, which scripts parse.
+func taskLines(tasks []record.Task) string {
+	var lines []string
+	for _, task := range tasks[:min(len(tasks), mostTasks)] {
+		model := ""
+		if task.Model != "" {
+			model = "model " + text.Code(task.Model) + ", "
+		}
+		line := fmt.Sprintf("- Task %s: %sprompt %s, reply %s", text.Code(task.ID), model, text.Code(task.Prompt), text.Code(task.Reply))
+		if n := len(task.Attempts); n > 0 {
+			line += fmt.Sprintf(" (again, since %s failed)", modelName(task.Attempts[n-1].Model, ""))
+		}
+		lines = append(lines, line)
+	}
+	return strings.Join(lines, "\n")
+}
+
+func (p *page) exceptions() string {
+	reply := func(args ...string) string {
+		return text.Code(p.reader.command("reply", append([]string{p.run.ID, "TASK"}, args...)...))
+	}
+	return strings.Join([]string{
+		"Before that, only if one of these happens:\n",
+		"- A subagent fails, or its model is refused: pick no other model yourself, and run " + reply("--failed", "the reason") + ".",
+		"- You are told that another model ran: " + reply("--model", "ID") + ".",
+		"- You could not start them all at once: add `--batched` to `next`.",
+		"- You have no subagents at all: do each task yourself, and add `--simulated` to `next`.",
+	}, "\n")
 }

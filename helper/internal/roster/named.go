@@ -66,7 +66,7 @@ func (r *Roster) resolve(name string, found []record.Seat) (record.Seat, error) 
 		}
 	}
 	if r.host().Runs(vendor) {
-		return r.parseSeat(record.HostProvider + ":" + r.host().Spell(model))
+		return r.parseSeat(record.HostProvider + ":" + model)
 	}
 	return record.Seat{}, fault.New(fault.NoProviders, "%q means %s, and no provider for %s is set up", name, model, vendor).
 		Hint("name another model; `council status` shows how to add the provider")

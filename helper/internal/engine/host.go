@@ -30,7 +30,6 @@ func (r *round) collect(s slot) bool {
 		return false
 	}
 
-	submission.Failure, _ = r.Redactor.Text(submission.Failure)
 	if submission.Failure != "" && r.offerAgain(s, task, submission.Failure) {
 		return false
 	}

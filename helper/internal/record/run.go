@@ -3,6 +3,7 @@ package record
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"claude-council/helper/internal/fault"
@@ -144,13 +145,16 @@ func (r *Run) CallsIn(round string) []Call {
 	return slices.DeleteFunc(slices.Clone(r.Calls), func(c Call) bool { return c.Round != round })
 }
 
-// Seat finds a seat, the chair included, by its id.
+// Seat finds a seat, a chair or an analyst by its id.
 func (r *Run) Seat(id string) (Seat, bool) {
 	if i := slices.IndexFunc(r.Seats, func(s Seat) bool { return s.ID == id }); i >= 0 {
 		return r.Seats[i], true
 	}
 	if r.Chair != nil && r.Chair.ID == id {
 		return *r.Chair, true
+	}
+	if strings.HasPrefix(id, analystPrefix) {
+		return Analyst(strings.TrimPrefix(id, analystPrefix)), true
 	}
 	return Seat{}, false
 }

@@ -11,9 +11,10 @@ func askBody(p *page) {
 		p.say("There is no synthesis: %s.", whyNoSynthesis(run))
 	}
 	p.synthesis()
-	// Without a synthesis, --quiet would leave nothing.
-	p.detail(run.Request.Quiet && run.Result.Synthesis != "", func() {
+	// Without a synthesis, --quiet would leave nothing. A host that has tasks to do needs no answers yet.
+	p.detail(run.Request.Quiet && run.Result.Synthesis != "" || run.Status == record.Waiting, func() {
 		p.replies("Answers", run.CallsIn(record.AnswerRound))
+		p.analyses()
 		p.replies("Rebuttals", run.CallsIn(record.RebuttalRound))
 	})
 	if run.Request.HostReconciles && run.Error == nil && run.Status.Final() && answered > 1 {
@@ -46,6 +47,9 @@ func reconcile(run *record.Run) string {
 	}
 	if len(run.CallsIn(record.RebuttalRound)) > 0 {
 		step += " Add the strongest criticisms, who moved and why, and what is left open."
+	}
+	if len(run.Result.Analyses) > 0 {
+		step += " Weigh each answer by its analyst's confidence, and list the blind spots that all of them share."
 	}
 	step += " Keep every real disagreement, and mark what you add as yours. Read the report for an answer that was shortened here."
 	if run.Request.Quiet {

@@ -153,7 +153,7 @@ func (p *page) notes() []string {
 	for _, call := range p.run.Calls {
 		who := "**" + plain(call.Seat) + "**"
 		if f := call.Fallback; f != nil {
-			standIn := text.Code(call.Model)
+			standIn := modelName(call.Model, "")
 			if f.Provider != "" {
 				standIn = plain(f.Provider) + " with " + standIn
 			}

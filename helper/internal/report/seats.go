@@ -32,6 +32,9 @@ func (p *page) seats() {
 	for _, k := range chairs {
 		seat, _ := p.run.Seat(k.seat)
 		seat.ID, seat.Role = k.seat, record.Role{Name: "Chair"}
+		if calls[k][0].Round == record.AnalysisRound {
+			seat.Role.Name = "Analyst"
+		}
 		rows = append(rows, p.seatRow(seat, calls[k]))
 	}
 	p.table([]string{"Seat", "Model", "Role", "Status", "Time", "Tokens", "Cost"}, rows)

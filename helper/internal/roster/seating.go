@@ -121,6 +121,9 @@ func (r *Roster) parseSeat(spec string) (record.Seat, error) {
 	seat.Effort = cmp.Or(effort, seat.Effort)
 	if model != "" {
 		seat.Model, seat.DefaultModel = model, false
+		if seat.ByHost() {
+			seat.Model = r.host().Spell(model)
+		}
 		seat = describe(seat)
 	}
 	return seat, nil

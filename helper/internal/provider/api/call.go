@@ -91,10 +91,13 @@ const leastCachedBytes = 4096
 // markedText is the user's text as parts with a cache breakpoint after the context. It
 // is nil when writing to the cache, which costs extra, would not pay.
 func (c *call) markedText() []object {
-	if len(c.req.Context) < leastCachedBytes || c.req.Task == "" {
+	if !c.req.Reused || len(c.req.Context) < leastCachedBytes || c.req.Task == "" {
 		return nil
 	}
-	return nil
+	return []object{
+		{"type": "text", "text": c.req.Context, "cache_control": object{"type": "ephemeral"}},
+		{"type": "text", "text": c.req.User()[len(c.req.Context):]},
+	}
 }
 
 func (c *call) imageData() string { return base64.StdEncoding.EncodeToString(c.req.Image.Data) }

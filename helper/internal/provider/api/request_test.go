@@ -20,6 +20,7 @@ func closedSchema() object {
 func fullRequest() provider.Request {
 	req := withImage()
 	req.Effort, req.Schema, req.Context = "high", closedSchema(), strings.Repeat("material ", 1000)
+	req.Reused = true
 	return req
 }
 
@@ -126,6 +127,27 @@ func TestCacheKeyFollowsTheSharedPrefix(t *testing.T) {
 	}
 	equal(t, "same context", key("diff", "draft"), key("diff", "rebut"))
 	equal(t, "other context", key("diff", "draft") == key("plan", "draft"), false)
+}
+
+func TestACacheBreakpointOnlyWhereItPays(t *testing.T) {
+	long := fullRequest().Context
+	for _, c := range []struct {
+		dialect, model, context string
+		reused, marked          bool
+	}{
+		{"anthropic", "claude", long, true, true},
+		{"anthropic", "claude", long, false, false},
+		{"anthropic", "claude", "short", true, false},
+		{"openrouter", "anthropic/claude", long, true, true},
+		{"openrouter", "openai/gpt", long, true, false},
+		{"compatible", "anthropic/claude", long, true, false},
+	} {
+		req := question()
+		req.Model, req.Context, req.Reused = c.model, c.context, c.reused
+		sent := sentFor(t, endpoint(c.dialect), req)
+		equal(t, c.dialect+" "+c.model+" marked", strings.Contains(string(sent.Body), "cache_control"), c.marked)
+		equal(t, "the text is the same", sent.Prompt == req.User(), true)
+	}
 }
 
 func TestAKnownBlindModelIsNotSentTheImage(t *testing.T) {

@@ -43,6 +43,7 @@ func TestCacheIsKeyedByTheWholeRequest(t *testing.T) {
 		}
 	}
 	check(t, "with other settings", cached(t, shelf, "other seat", provider.Request{}), false)
+	check(t, "when the context is to be reused", cached(t, shelf, "seat", provider.Request{Reused: true}), true)
 	check(t, "with a watcher", cached(t, shelf, "seat", provider.Request{Watcher: new(restarts)}), true)
 }
 

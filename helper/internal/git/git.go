@@ -42,9 +42,20 @@ func Find(dir string, environ []string) (Repo, bool) {
 	}
 }
 
+// settings override the user's where no option does. The first could name a program for git to start.
+var settings = []string{"-c", "core.fsmonitor=false", "-c", "core.quotepath=false", "-c", "diff.suppressBlankEmpty=false"}
+
 func (r Repo) run(ctx context.Context, args ...string) (string, error) {
-	// A repository's settings could name a program for git to start.
-	cmd := exec.CommandContext(ctx, "git", slices.Concat([]string{"-c", "core.fsmonitor=false", "-c", "core.quotepath=false"}, args)...)
+	out, err := r.runAtMost(ctx, maxOutputBytes, args...)
+	if len(out) == maxOutputBytes {
+		return "", fault.New(fault.TooLarge, "git %s printed more than %d MB", args[0], maxOutputBytes>>20).Hint("choose a smaller range or directory")
+	}
+	return out, err
+}
+
+// runAtMost stops git once it has printed limit bytes, and returns those.
+func (r Repo) runAtMost(ctx context.Context, limit int, args ...string) (string, error) {
+	cmd := exec.CommandContext(ctx, "git", slices.Concat(settings, args)...)
 	cmd.Dir = r.Root
 	cmd.Env = append(slices.Clone(r.environ), "LC_ALL=C", "GIT_OPTIONAL_LOCKS=0", "GIT_DIFF_OPTS=", "GIT_LITERAL_PATHSPECS=0")
 	var stderr bytes.Buffer
@@ -57,9 +68,9 @@ func (r Repo) run(ctx context.Context, args ...string) (string, error) {
 		return "", fault.New(fault.NotARepo, "git could not be started: %v", err).Hint("install git, and put it on PATH")
 	}
 	var out strings.Builder
-	if n, _ := io.CopyN(&out, stdout, maxOutputBytes); n == maxOutputBytes {
+	if n, _ := io.CopyN(&out, stdout, int64(limit)); n == int64(limit) {
 		_ = errors.Join(cmd.Process.Kill(), cmd.Wait())
-		return "", fault.New(fault.TooLarge, "git %s printed more than %d MB", args[0], maxOutputBytes>>20).Hint("choose a smaller range or directory")
+		return out.String(), nil
 	}
 	if err := cmd.Wait(); err != nil {
 		return "", fmt.Errorf("git %s: %s (%w)", args[0], text.Clip(text.Line(stderr.String()), 300), err)
@@ -123,21 +134,4 @@ func (r Repo) Grep(ctx context.Context, pattern string) []string {
 	// Finding nothing is an error to git, and no error is worth more than nothing here.
 	paths, _ := r.list(ctx, "grep", "-z", "-l", "-I", "-E", "--no-color", "--no-textconv", "--full-name", "-e", pattern, "--")
 	return paths
-}
-
-// Diff returns the unified diff of a range, or between a commit and the working
-// tree, in one form whatever the user's own diff settings are.
-func (r Repo) Diff(ctx context.Context, revisions string) (string, error) {
-	return r.run(ctx, "diff", "--no-ext-diff", "--no-textconv", "--no-color", "--no-relative", "--find-renames",
-		"--src-prefix=a/", "--dst-prefix=b/", "--unified=3", "--inter-hunk-context=0", "--submodule=short",
-		"--diff-algorithm=histogram", "--end-of-options", revisions, "--")
-}
-
-// Head is what uncommitted changes are measured from: HEAD, or before the first commit the empty tree.
-func (r Repo) Head(ctx context.Context) (string, error) {
-	if r.HasCommit(ctx) {
-		return "HEAD", nil
-	}
-	tree, err := r.run(ctx, "hash-object", "-t", "tree", "--stdin")
-	return strings.TrimSpace(tree), err
 }

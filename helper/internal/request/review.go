@@ -12,9 +12,6 @@ import (
 type ReviewOptions struct {
 	// Base attaches everything since the merge base with this branch.
 	Base string `json:"base,omitempty"`
-	// FromTree and ToTree attach the change between two git trees, given by their full ids. They have no flag.
-	FromTree string `json:"from_tree,omitempty"`
-	ToTree   string `json:"to_tree,omitempty"`
 
 	GateFlags
 	// MinConfidence is nil for the default of 80.
@@ -36,7 +33,8 @@ func (o ReviewOptions) LeastConfidence() int { return *cmp.Or(o.MinConfidence, n
 // MostParts is the number of parts into which a large change may be divided.
 func (o ReviewOptions) MostParts() int { return cmp.Or(o.MaxParts, 8) }
 
-var reviews = []Protocol{Review, Plan}
+// reviews includes decide, which becomes a review with --mode code-review.
+var reviews = []Protocol{Review, Plan, Decide}
 
 var reviewOptions = []option{{
 	Spec: flags.Spec{Name: "base", Arg: "BRANCH", Usage: "review everything since the merge base with this branch"},

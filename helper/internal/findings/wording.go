@@ -1,0 +1,82 @@
+package findings
+
+import (
+	"maps"
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// wording is the words that carry a claim's meaning, each with a weight.
+type wording map[string]float64
+
+var (
+	// word is a run of letters, or of a script that is written without spaces.
+	word = lazy(`[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]+|[^\PL\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}](?:[^\PL\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]|[\pN_])*|\pN+`)
+	// identifier is camelCase or snake_case.
+	identifier = lazy(`\p{Ll}\p{Lu}|\p{Lu}{2}\p{Ll}{2}|[^_]_+[^_]|\pL\pN`)
+)
+
+const fillers = " a an the and or but not no nor if then else when while where which who that this these those it its" +
+	" is are was were be been being has have had do does did can to of in on at by for from with as so "
+
+func wordsOf(s string) wording {
+	words := wording{}
+	for _, w := range word().FindAllString(s, -1) {
+		lower, runes := strings.ToLower(w), []rune(w)
+		switch {
+		case unicode.In(runes[0], unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai):
+			for i := range len(runes) - 1 {
+				words[string(runes[i:i+2])] = 1
+			}
+		case identifier().MatchString(w):
+			words[strings.ReplaceAll(lower, "_", "")] = 1
+		case len(runes) > 1 && !strings.Contains(fillers, " "+lower+" "):
+			words[stem(lower)] = 1
+		}
+	}
+	return words
+}
+
+// stem makes one word of validate, validated and validation.
+func stem(w string) string {
+	for _, suffix := range []string{"ing", "ed", "es", "s"} {
+		if short, ok := strings.CutSuffix(w, suffix); ok && len(short) >= 3 && !strings.HasSuffix(w, "ss") {
+			w = short
+			break
+		}
+	}
+	runes := []rune(strings.TrimRight(w, "e"))
+	return string(runes[:min(len(runes), 6)])
+}
+
+// discount halves the words that the cited code has too: they say where the problem is, not what it is.
+func (w wording) discount(code wording) wording {
+	for word := range w {
+		if code[word] > 0 {
+			w[word] /= 2
+		}
+	}
+	return w
+}
+
+// weight is exact in any order of addition, because all weights are halves.
+func (w wording) weight() (sum float64) {
+	for _, weight := range w {
+		sum += weight
+	}
+	return sum
+}
+
+// similarity is a cosine from 0 to 1, in which the first shared word counts for nothing.
+func (w wording) similarity(other wording) float64 {
+	shared := 0.0
+	for word, weight := range w {
+		shared += min(weight, other[word])
+	}
+	if len(w) > 0 && len(w) == len(other) && slices.Equal(slices.Sorted(maps.Keys(w)), slices.Sorted(maps.Keys(other))) {
+		return 1
+	}
+	return max(0, shared-1) / math.Sqrt(max(1, w.weight()-1)*max(1, other.weight()-1))
+}

@@ -21,7 +21,7 @@ func ParseChecks(reply, key string, n int) ([]record.Check, error) {
 	}
 	checks, read := make([]record.Check, n), false
 	for _, e := range k.footer {
-		fields := append(strings.SplitN(strings.ReplaceAll(e.value, `\|`, "|"), "|", 3), "", "")
+		fields := append(strings.SplitN(strings.ReplaceAll(unwrap(e.value), `\|`, "|"), "|", 3), "", "")
 		number, _ := strconv.Atoi(strings.TrimPrefix(bare(fields[0]), "#"))
 		answer := record.CheckAnswer(bare(fields[1]))
 		if e.label != "check" || number < 1 || number > n || !slices.Contains(checkAnswers, answer) {

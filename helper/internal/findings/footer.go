@@ -136,7 +136,7 @@ var nothing = []string{"", "none", "n/a", "na", "-", "—", "unknown", "general"
 
 // readClaim reads "severity | title | location". The title may hold pipes, and the others may be missing.
 func readClaim(e entry) (claim record.Claim, ok bool) {
-	rest := strings.Trim(strings.ReplaceAll(e.value, `\|`, "|"), "| ")
+	rest := strings.Trim(strings.ReplaceAll(unwrap(e.value), `\|`, "|"), "| ")
 	if at := strings.LastIndexByte(rest, '|'); at > 0 && rest[at-1] != '|' {
 		place, isPlace := readPlace(rest[at+1:])
 		if head := strings.TrimSpace(rest[:at]); (isPlace || slices.Contains(nothing, bare(rest[at+1:]))) && severities[bare(head)] == "" {

@@ -38,7 +38,7 @@ var (
 	// labelled matches "LABEL: value" behind list marks, quote marks, headings and emphasis.
 	labelled = lazy("(?i)^(?:[^\\pL\\pN]|\\d+[.)])*(blockers|blocker|note|quote|confidence|check)(?: ?#?(\\d+))?([*_` ]*)[:：]([*_`]*)(.*)$")
 	// invisible is dress that a reader never sees.
-	invisible = lazy(`(?i)[\x{FEFF}\x{200B}\x{2060}]|^\s*</?(?:pre|code|p|b|strong)>|</(?:b|strong)>(:)|(:)</(?:b|strong)>|(?:<br ?/?>|</(?:pre|code|p)>)\s*$`)
+	invisible = lazy(`(?i)[\x{FEFF}\x{200B}\x{2060}]|<(?:b|strong)>((?:council-blocks-key|blockers?|note|quote|confidence|check):?)</(?:b|strong)>|<br ?/?>\s*$`)
 )
 
 // entry is a line of a reply. Its label is in lower case, and empty for a line of prose.
@@ -74,7 +74,7 @@ func replyLines(reply string) []string {
 	reply = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ", "\t", " ").Replace(strings.ToValidUTF8(reply, "\uFFFD"))
 	lines := strings.Split(text.Printable(reply), "\n")
 	for i, line := range lines {
-		lines[i] = strings.TrimSpace(invisible().ReplaceAllString(line, "$1$2"))
+		lines[i] = strings.TrimSpace(invisible().ReplaceAllString(line, "$1"))
 	}
 	return lines
 }

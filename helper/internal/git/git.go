@@ -7,7 +7,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -16,6 +15,7 @@ import (
 	"strings"
 
 	"claude-council/helper/internal/fault"
+	"claude-council/helper/internal/program"
 	"claude-council/helper/internal/text"
 )
 
@@ -55,7 +55,11 @@ func (r Repo) run(ctx context.Context, args ...string) (string, error) {
 
 // runAtMost stops git once it has printed limit bytes, and returns those.
 func (r Repo) runAtMost(ctx context.Context, limit int, args ...string) (string, error) {
-	cmd := exec.CommandContext(ctx, "git", slices.Concat(settings, args)...)
+	git := program.Find(r.environ, "git")
+	if git == "" {
+		return "", fault.New(fault.NotARepo, "git is not on PATH").Hint("install git, or attach files with --file")
+	}
+	cmd := exec.CommandContext(ctx, git, slices.Concat(settings, args)...)
 	cmd.Dir = r.Root
 	cmd.Env = append(slices.Clone(r.environ), "LC_ALL=C", "GIT_OPTIONAL_LOCKS=0", "GIT_DIFF_OPTS=", "GIT_LITERAL_PATHSPECS=0")
 	var stderr bytes.Buffer
@@ -73,7 +77,8 @@ func (r Repo) runAtMost(ctx context.Context, limit int, args ...string) (string,
 		return out.String(), nil
 	}
 	if err := cmd.Wait(); err != nil {
-		return "", fmt.Errorf("git %s: %s (%w)", args[0], text.Clip(text.Line(stderr.String()), 300), err)
+		return "", cmp.Or(context.Cause(ctx), error(fault.New(fault.NotARepo, "git %s failed: %s", args[0], cmp.Or(text.Clip(text.Line(stderr.String()), 300), err.Error())).
+			Hint("run `git status` in %s to see what git needs", r.Root)))
 	}
 	return out.String(), nil
 }

@@ -1,3 +1,213 @@
 package protocol
 
-var reviewProtocols []Protocol
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"claude-council/helper/internal/catalog"
+	"claude-council/helper/internal/fault"
+	"claude-council/helper/internal/findings"
+	"claude-council/helper/internal/material"
+	"claude-council/helper/internal/record"
+	"claude-council/helper/internal/request"
+	"claude-council/helper/internal/roster"
+	"claude-council/helper/internal/text"
+)
+
+var reviewProtocols = []Protocol{{
+	Name:    request.Review,
+	Summary: "have several models review a change, and check what they find",
+	Examples: []string{
+		`review`,
+		`review --base main "Look hardest at the migration."`,
+		`review --diff origin/main...HEAD --strict --format github`,
+		`review --mode code-review --depth deep --file src/auth`,
+	},
+	Revision: 1,
+	Prepare:  prepareReview,
+	Need:     reviewNeed,
+	Attach:   attachForReview,
+	Calls:    reviewCalls,
+	Play:     playReview,
+}, {
+	Name:    request.Plan,
+	Summary: "have several models review a plan before it is carried out",
+	Examples: []string{
+		`plan --file PLAN.md`,
+		`plan --file PLAN.md --file src/billing --fail-on-block`,
+		`plan "Copy the table, switch the readers, then drop the old one."`,
+	},
+	Revision: 1,
+	Prepare:  preparePlan,
+	Need:     reviewNeed,
+	Attach:   attachForReview,
+	Calls:    reviewCalls,
+	Play:     playReview,
+}}
+
+func prepareReview(req *request.Request) error {
+	if req.Mode != "" && req.Mode != request.ModeCodeReview {
+		return fault.New(fault.BadArg, "a review cannot have the mode %s", req.Mode).Hint("use --mode code-review, or `council decide`")
+	}
+	if err := prepareBase(req); err != nil {
+		return err
+	}
+	if strings.TrimSpace(req.Question) == "" {
+		req.Diff = req.Diff || !req.HasAttachment()
+		if req.Question = "Review the attached material."; req.Diff {
+			req.Question = "Review this change."
+		}
+	}
+	return nil
+}
+
+// planQuestion stands in where the user has only attached a plan. Words of their own may be the plan itself.
+const planQuestion = "Review this plan."
+
+func preparePlan(req *request.Request) error {
+	if err := prepareBase(req); err != nil {
+		return err
+	}
+	if strings.TrimSpace(req.Question) == "" {
+		if !req.HasAttachment() {
+			return fault.New(fault.BadArg, "there is no plan to review").Hint("attach it with --file PLAN.md or --stdin, or write it after the command")
+		}
+		req.Question = planQuestion
+	}
+	return nil
+}
+
+func prepareBase(req *request.Request) error {
+	if req.Base != "" && req.Range != "" {
+		return fault.New(fault.BadArg, "--base and --diff %s both say what to review", req.Range).Hint("give one of them")
+	}
+	req.Diff = req.Diff || req.Base != ""
+	return nil
+}
+
+func byLenses(req request.Request) bool { return req.Mode == request.ModeCodeReview }
+
+func reviewNeed(req request.Request) roster.Need {
+	need := roster.Need{Least: 3, Most: 3, HostSeats: 3}
+	if byLenses(req) {
+		for _, lens := range catalog.Lenses(string(req.Mode), string(cmp.Or(req.Depth, request.DepthStandard))) {
+			need.Roles = append(need.Roles, record.Role(lens))
+		}
+	}
+	return need
+}
+
+func attachForReview(req request.Request, attach *material.Request) {
+	attach.Review = &material.ReviewRequest{Base: req.Base, Parts: req.MostParts()}
+	if req.Diff {
+		// The run that this one follows saw the change as it was then.
+		attach.Earlier.Items = slices.DeleteFunc(slices.Clone(attach.Earlier.Items), func(item material.Item) bool { return item.Kind == material.KindDiff })
+	}
+}
+
+func reviewCalls(run *record.Run) (least, most int) {
+	bytes := 0
+	for _, file := range run.Material.Files {
+		bytes += file.Bytes
+	}
+	// The manifest does not have the budget, so the parts are those of the default one.
+	least = len(run.Seats) * min(1+bytes/material.DefaultBudget, run.Request.MostParts())
+	if most = least; !run.Request.NoCrossCheck && len(run.Seats) > 1 {
+		most *= 2
+	}
+	if run.Chair != nil || byLenses(run.Request) && run.Request.HasChair() {
+		least, most = least+1, most+1
+	}
+	return least, most
+}
+
+// reviewing is one playing of review or plan.
+type reviewing struct {
+	*Session
+	key      string
+	evidence findings.Evidence
+	// contexts open the prompts, one for each part of the material.
+	contexts []string
+	review   record.Review
+	claims   []record.Claim
+	// answers are the replies of the first round.
+	answers []record.Call
+}
+
+func playReview(ctx context.Context, s *Session) error {
+	r := &reviewing{
+		Session: s, key: findings.NewKey(s.Seed, s.context), evidence: findings.NewEvidence(s.Material, s.Request.Question),
+		review: record.Review{Findings: []record.Finding{}, Judges: []record.Judge{}, UnknownJudges: []record.Judge{}, DiagnosticBlocks: []record.Claim{}},
+	}
+	if lost := r.facts().Lost; len(lost) > 0 {
+		r.gap("The judges could not be shown all of %s.", text.Count(len(lost), "file"))
+	}
+	if !r.hasSubject() {
+		if r.review.Outcome = record.OutcomeEmpty; len(r.review.Gaps) > 0 {
+			r.review.Outcome = record.OutcomeInconclusive
+		}
+		s.Result.Review = &r.review
+		return nil
+	}
+	if len(s.Material.Items) == 0 && s.Request.Protocol == request.Review {
+		s.Warn("Nothing was attached, so the judges saw only the question. Add --diff, --base or --file to show them code.")
+	}
+	for _, part := range s.Material.Parts() {
+		r.contexts = append(r.contexts, s.contextFor(s.Material.RenderPart(part), s.Request.Question))
+	}
+	if err := r.judge(ctx); err != nil {
+		return err
+	}
+	found := r.evidence.Merge(r.claims)
+	noQuorum := r.quorum()
+	if noQuorum == nil && !s.Request.NoCrossCheck {
+		if err := r.crossCheck(ctx, found); err != nil {
+			return err
+		}
+	}
+	findings.Settle(&r.review, found, s.Request.LeastConfidence())
+	if s.Result.Review = &r.review; noQuorum != nil {
+		return noQuorum
+	}
+	return r.sumUp(ctx)
+}
+
+func (r *reviewing) facts() material.ReviewFacts {
+	return *cmp.Or(r.Material.Review, &material.ReviewFacts{})
+}
+
+func (r *reviewing) gap(format string, args ...any) {
+	r.review.Gaps = append(r.review.Gaps, fmt.Sprintf(format, args...))
+}
+
+// hasSubject is false when what was attached came to nothing. Notes beside an empty diff are only its context.
+func (r *reviewing) hasSubject() bool {
+	if !r.Request.HasAttachment() || r.Request.Protocol == request.Plan && r.Request.Question != planQuestion {
+		return true
+	}
+	return slices.ContainsFunc(r.Material.Items, func(item material.Item) bool {
+		isContext := item.Kind == material.KindNote && (r.facts().OfChange || !r.Request.Stdin)
+		return strings.TrimSpace(item.Text) != "" && !isContext
+	})
+}
+
+// quorum fails a review that nobody answered, or that has fewer readable judges than were asked for.
+func (r *reviewing) quorum() error {
+	least := r.Request.Quorum
+	if byLenses(r.Request) {
+		least = max(least, min(len(r.Seats), catalog.DepthOf(string(cmp.Or(r.Request.Depth, request.DepthStandard))).AdvisorQuorum))
+	}
+	switch available := r.review.AvailableCount; {
+	case len(r.answers) == 0:
+		return r.requireQuorum(0, 1)
+	case available < least:
+		r.gap("The review needs %s, and has %d.", text.Count(least, "readable judge"), available)
+		return fault.New(fault.NoQuorum, "%d of %d judges gave a readable review, and %d are needed", available, len(r.Seats), least).
+			Hint("their findings are kept in the report; fix the missing judges and review again")
+	default:
+		return nil
+	}
+}

@@ -31,6 +31,8 @@ type Request struct {
 	// Budget is in bytes; zero is DefaultBudget.
 	Budget int
 	capped bool
+	// Review is nil unless the material is to be reviewed.
+	Review *ReviewRequest
 }
 
 // Note is text that is attached under a name.
@@ -66,6 +68,7 @@ type gatherer struct {
 func Gather(ctx context.Context, scope Scope, req Request) (Material, error) {
 	g := &gatherer{Scope: scope, left: cmp.Or(req.Budget, DefaultBudget), capped: req.capped, seen: map[[2]string]bool{}}
 	g.Items, g.Manifest = []Item{}, Manifest{Files: []File{}, Omitted: []Omission{}}
+	g.beginReview(req.Review)
 	// Every name is checked before any command runs.
 	targets, err := g.locate(req.Files)
 	if err != nil {
@@ -82,7 +85,7 @@ func Gather(ctx context.Context, scope Scope, req Request) (Material, error) {
 		}
 	}
 	if req.Diff {
-		if err := g.addDiff(ctx, req.Range); err != nil {
+		if err := g.addDiff(ctx, req); err != nil {
 			return Material{}, err
 		}
 	}
@@ -97,6 +100,9 @@ func Gather(ctx context.Context, scope Scope, req Request) (Material, error) {
 	g.addMentioned(ctx, req.AutoContext)
 	g.addRelated(ctx, req.Related)
 	g.warnOfLosses()
+	if err := g.endReview(ctx, req); err != nil {
+		return Material{}, err
+	}
 	return g.Material, context.Cause(ctx)
 }
 
@@ -138,6 +144,9 @@ func (g *gatherer) decode(p piece, data []byte) (content string, ok bool) {
 func (g *gatherer) readLimit() int { return 4*g.left + 64<<10 }
 
 func (g *gatherer) addBytes(p piece, data []byte) {
+	if g.addAsChange(p, data) {
+		return
+	}
 	if len(data) > g.readLimit() {
 		data, p.cut = data[:g.readLimit()], true
 	}

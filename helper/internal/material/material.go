@@ -28,6 +28,8 @@ type Material struct {
 	Items    []Item   `json:"items"`
 	Manifest Manifest `json:"manifest"`
 	Warnings []string `json:"-"`
+	// Review is nil unless the material was gathered for a review.
+	Review *ReviewFacts `json:"review,omitempty"`
 }
 
 // Item is one piece of material, decoded and redacted.
@@ -77,6 +79,7 @@ const (
 	Vendored   Cause = "vendored"
 	Outside    Cause = "outside"
 	Unreadable Cause = "unreadable"
+	Nested     Cause = "nested"
 )
 
 var reasons = map[Cause]string{
@@ -87,6 +90,7 @@ var reasons = map[Cause]string{
 	Vendored:   "vendored or generated",
 	Outside:    "link that leads outside",
 	Unreadable: "unreadable",
+	Nested:     "a repository of its own",
 }
 
 // mostNamedOmissions bounds the list of omissions in a prompt.

@@ -49,6 +49,7 @@ func TestDefectsNameTheirLine(t *testing.T) {
 		"endpoints:\n  ../x:\n    model: m\n":        "c.yaml:2: ../x is not a usable name",
 		"endpoints:\n  x:\n    url: u\n":             "c.yaml:3: url is not a known field",
 		"custom-roles:\n  dba:\n    name: The DBA\n": "c.yaml:1: custom-roles gives the role dba no prompt",
+		"chair: a: b\n":                              "c.yaml: line 1: mapping values",
 		"allow-commands: perhaps\n":                  "c.yaml:1: allow-commands must be true or false",
 	} {
 		if _, err := parseFile("c.yaml", []byte(content), true); err == nil || !strings.HasPrefix(err.Error(), want) {

@@ -120,8 +120,7 @@ func topEntries(path string, data []byte) ([]entry, error) {
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 			return entry{path: path, value: all}.children()
 		} else if err != nil {
-			return nil, fault.New(fault.BadConfig, "%s: %s", path, strings.TrimPrefix(err.Error(), "yaml: ")).
-				Hint("correct the YAML; indent with spaces, not tabs")
+			return nil, fault.New(fault.BadConfig, "%s: %s", path, syntaxProblem(err)).Hint("correct the YAML; indent with spaces, not tabs")
 		}
 		top := document.Content[0]
 		if _, err := (entry{path, "the file", top.Line, top}).children(); err != nil {
@@ -129,6 +128,17 @@ func topEntries(path string, data []byte) ([]entry, error) {
 		}
 		all.Content = append(all.Content, top.Content...)
 	}
+}
+
+// syntaxProblem supplies the number of the first line, which the parser leaves out.
+func syntaxProblem(err error) string {
+	problem := strings.TrimPrefix(err.Error(), "yaml: ")
+	for _, placed := range []string{"line ", "anchor", "control characters"} { // the last two come with no place at all
+		if strings.Contains(problem, placed) {
+			return problem
+		}
+	}
+	return "line 1: " + problem
 }
 
 func parseFile(path string, data []byte, usersOwn bool) (File, error) {

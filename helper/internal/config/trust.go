@@ -26,7 +26,7 @@ func (c *Config) ReadProjectFile(ctx context.Context, path string) (data []byte,
 
 // plainlyOwn holds for a file that no clone or archive of the repository can have brought.
 func (c *Config) plainlyOwn(ctx context.Context, path string) bool {
-	if real, err := filepath.EvalSymlinks(path); c.Repo == nil || err != nil || real != path {
+	if resolved, err := filepath.EvalSymlinks(path); c.Repo == nil || err != nil || resolved != path {
 		return false
 	}
 	// The index lists a submodule, but none of its files.

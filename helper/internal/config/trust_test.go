@@ -1,30 +1,36 @@
+//go:build unix
+
 package config_test
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"testing"
 
 	"claude-council/helper/internal/config"
-	"claude-council/tests/sandbox"
 )
 
 func TestFileInASubmoduleIsNotTheUsersOwn(t *testing.T) {
-	w := sandbox.New(t)
-	w.Write("theirs/gate.json", "{}")
-	w.Must("sh", "-c", "cd theirs && git init -q && git add -A && git commit -qm commit")
-	w.Commit()
-	w.Write("mine/gate.json", "{}")
-	if err := os.Symlink("mine", filepath.Join(w.Project, "linked")); err != nil {
-		t.Fatal(err)
+	dir, env := t.TempDir(), []string{"PATH=" + os.Getenv("PATH"), "HOME=" + t.TempDir(), "GIT_CONFIG_NOSYSTEM=1"}
+	setUp := exec.Command("sh", "-ec", `
+		commit() { git init -q; git add -A; git -c user.name=test -c user.email=test@example.com commit -qm commit; }
+		mkdir theirs mine
+		(cd theirs; echo {} >gate.json; commit)
+		commit
+		echo {} >mine/gate.json
+		ln -s mine linked`)
+	setUp.Dir, setUp.Env = dir, env
+	if out, err := setUp.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, out)
 	}
-	cfg, err := config.Locate(w.Project, w.Environ())
+	cfg, err := config.Locate(dir, env)
 	if err != nil {
 		t.Fatal(err)
 	}
-	for dir, want := range map[string]bool{"mine": true, "theirs": false, "linked": false} {
-		if _, trusted, err := cfg.ReadProjectFile(t.Context(), filepath.Join(cfg.Root, dir, "gate.json")); trusted != want || err != nil {
-			t.Errorf("%s: trusted is %v, %v", dir, trusted, err)
+	for folder, want := range map[string]bool{"mine": true, "theirs": false, "linked": false} {
+		if _, trusted, err := cfg.ReadProjectFile(t.Context(), filepath.Join(cfg.Root, folder, "gate.json")); trusted != want || err != nil {
+			t.Errorf("%s: trusted is %v, %v", folder, trusted, err)
 		}
 	}
 }

@@ -205,7 +205,7 @@ func (g *gatherer) omit(p piece, cause Cause, detail string) {
 }
 
 func (g *gatherer) warn(format string, args ...any) {
-	g.Material.Warnings = append(g.Material.Warnings, fmt.Sprintf(format, args...))
+	g.Warnings = append(g.Warnings, fmt.Sprintf(format, args...))
 }
 
 func (g *gatherer) warnOfLosses() {

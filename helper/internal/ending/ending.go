@@ -15,32 +15,77 @@ import (
 
 // Word returns the value of the reply's last "key: value" line, spelt as in allowed.
 //
-// A line that is only quoted does not count: a block quote, a mention within a
-// sentence, the instruction's own placeholder, or a passage cited from one of
+// A line that is only quoted does not count: a block quote, source code, a mention
+// within a sentence, the instruction's own placeholder, or a passage cited from one of
 // the quotable texts, which are the material and other seats' words. Ending
 // with the same line as another seat is not quoting it.
 //
 // The error is written for the seat, which is shown it and asked to try again.
 func Word(reply, key string, allowed []string, quotable ...string) (string, error) {
+	own, err := statements(split(reply), key, allowed, quotable)
+	if err != nil {
+		return "", err
+	}
+	return choose(own[len(own)-1].value, key, allowed)
+}
+
+// Sole is Word for a reply that must not contradict itself. Models run on past
+// their answer into a stray one, so a last line that differs from an earlier one
+// counts only if the reply says that it is a correction.
+func Sole(reply, key string, allowed []string, quotable ...string) (string, error) {
 	lines := split(reply)
-	statement := statementOf(key)
-	sources := sync.OnceValue(func() string { return flatten(quotable) })
-	quoted := false
-	for i := len(lines) - 1; i >= 0; i-- {
-		value, ok := stated(lines[i:], statement, allowed)
-		switch {
-		case !ok:
-		case lines[i].blockQuote || placeholder(value, allowed) || cited(lines, i, key, sources):
-			quoted = true
-		default:
-			return choose(value, key, allowed)
+	own, err := statements(lines, key, allowed, quotable)
+	if err != nil {
+		return "", err
+	}
+	last := own[len(own)-1]
+	word, err := choose(last.value, key, allowed)
+	if err != nil {
+		return "", err
+	}
+	for _, earlier := range slices.Backward(own) {
+		if other, err := choose(earlier.value, key, allowed); err == nil && other != word {
+			if slices.ContainsFunc(lines[earlier.line+1:last.line+1], func(l line) bool { return correction().MatchString(l.text) }) {
+				break
+			}
+			return "", fmt.Errorf("it has %s lines for both %s and %s; give only one, and %s", key, other, word, form(key, allowed))
 		}
 	}
-	if quoted {
-		return "", fmt.Errorf("it only quotes a %s line, and has none of its own; %s", key, form(key, allowed))
-	}
-	return "", fmt.Errorf("it has no %s line; %s", key, form(key, allowed))
+	return word, nil
 }
+
+// statement is a line that gives the key a value.
+type statement struct {
+	line  int
+	value string
+}
+
+// statements lists those that are the reply's own, or says why there is none.
+func statements(lines []line, key string, allowed, quotable []string) ([]statement, error) {
+	pattern := statementOf(key)
+	sources := sync.OnceValue(func() string { return flatten(quotable) })
+	var own []statement
+	defect := "it has no %s line; %s"
+	// From the end and within a bound, since a model in a loop writes the line thousands of times.
+	for i, seen := len(lines)-1, 0; i >= 0 && seen < mostStatements; i-- {
+		value, ok := stated(lines[i:], pattern, allowed)
+		if !ok {
+			continue
+		}
+		seen++
+		if lines[i].shown || placeholder(value, allowed) || cited(lines, i, key, sources) {
+			defect = "it only quotes a %s line, and has none of its own; %s"
+		} else {
+			own = slices.Insert(own, 0, statement{i, value})
+		}
+	}
+	if len(own) == 0 {
+		return nil, fmt.Errorf(defect, key, form(key, allowed))
+	}
+	return own, nil
+}
+
+const mostStatements = 50
 
 func form(key string, allowed []string) string {
 	return fmt.Sprintf(`the last line must be "%s:" and then one of %s`, key, strings.Join(allowed, ", "))
@@ -50,12 +95,12 @@ func form(key string, allowed []string) string {
 func statementOf(key string) *regexp.Regexp {
 	const leadIn = `(?:(?:and|so|thus|hence|therefore|overall|in conclusion|my|the|final),? )*`
 	return regexp.MustCompile(`(?i)^(?:.*[.!?。] )?(?:[^\pL\pN\p{Sm}/;]|\d+[.)] )*` + leadIn +
-		regexp.QuoteMeta(undress(key)) + `(?: ?[:：=] ?(.*)| [-–—] (.*)|$)`)
+		regexp.QuoteMeta(undress(key)) + `(?: ?[:：] ?([^=].*|$)| [-–—] (.*)|$)`)
 }
 
 // stated returns the value that the first of the lines gives, if it is a statement.
-func stated(lines []line, statement *regexp.Regexp, allowed []string) (value string, ok bool) {
-	match := statement.FindStringSubmatch(lines[0].text)
+func stated(lines []line, pattern *regexp.Regexp, allowed []string) (value string, ok bool) {
+	match := pattern.FindStringSubmatch(lines[0].text)
 	if match == nil {
 		return "", false
 	}
@@ -63,7 +108,7 @@ func stated(lines []line, statement *regexp.Regexp, allowed []string) (value str
 		return value, true
 	}
 	// A key alone is a heading, and states something only if a bare value follows.
-	if len(lines) > 1 && !lines[1].blockQuote {
+	if len(lines) > 1 && !lines[1].shown {
 		_, ok = find(allowed, strings.Trim(lines[1].text, brackets+"."))
 		return lines[1].text, ok
 	}
@@ -95,6 +140,7 @@ var (
 	// alternative finds a word that is offered beside the first one.
 	alternative = lazy(`(?i)(?:^[^\pL\pN]*(?:and|&)|\bor|\bmaybe|\bperhaps|\botherwise|\belse|[|/])[^\pL\pN]*(?:\pL+ ?: ?|option |response )?([\pL\pN]+)`)
 	condition   = lazy(`(?i)^[^\pL\pN]*(?:only )?(?:if|unless|provided)\b`)
+	correction  = lazy(`(?i)\b(?:on reflection|second thoughts?|reconsider\w*|correction|actually|wait|changed? my|was (?:wrong|incorrect|mistaken))\b`)
 	words       = lazy(`[\pL\pN]+`)
 )
 

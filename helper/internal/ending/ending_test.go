@@ -50,7 +50,7 @@ func TestMeaningIsNeverGuessed(t *testing.T) {
 		"VERDICT: AGREE or VERDICT: DISAGREE", "VERDICT: AGREE | DISAGREE", "VERDICT: AGREE/DISAGREE", "VERDICT: AGREE, if the tests pass",
 		"VERDICT: AGREE\nWait.\nVERDICT: UNSURE", "I cannot give VERDICT: AGREE", "If it is fixed, VERDICT: AGREE", "Bob wrote: VERDICT: AGREE",
 		"End with `VERDICT: AGREE` or `VERDICT: DISAGREE`.", "> VERDICT: AGREE", "- > **VERDICT: AGREE**", "~~VERDICT: AGREE~~", "+VERDICT: AGREE", "// VERDICT: AGREE",
-		"PREVIOUS VERDICT: AGREE", "## Verdict\nAgree with the first point only.",
+		"PREVIOUS VERDICT: AGREE", "verdict := agree", "```yaml\nverdict: agree\n```", "## Verdict\nAgree with the first point only.",
 		"CHOICE: <letter>", "CHOICE: K", "CHOICE: AB", "CHOICE: A, B", "CHOICE: A and B", "CHOICE: (A) or (B)", "CHOICE: B (or A if it is small)",
 		"CHOICE: A queue would be best", "CHOICE: I would take B", "CHOICE: I'd take B", "CHOICE: none", "CHOICE: e.g. B", "CHOICE: C++",
 	} {
@@ -98,6 +98,21 @@ func TestErrorsSayWhatIsWrong(t *testing.T) {
 	} {
 		if _, err := Word(reply, "CHOICE", []string{"A", "B"}); err == nil || err.Error() != want+form {
 			t.Errorf("%q: got %v, want %s", reply, err, want+form)
+		}
+	}
+}
+
+func TestSoleRefusesAContradiction(t *testing.T) {
+	for reply, want := range map[string]string{
+		"CHOICE: B\nIt is simpler.\nCHOICE: (b)":                "B",
+		"CHOICE: B\nNow, to sum up all the answers.\nCHOICE: A": "",
+		"CHOICE: A\nCHOICE: C\nCHOICE: B":                       "",
+		"CHOICE: A\nOn reflection, it would lock.\nCHOICE: B":   "B",
+		"Choice: between speed and cost.\nCHOICE: B":            "B",
+		"> CHOICE: A\nCHOICE: B":                                "B",
+	} {
+		if got, _ := Sole(reply, "CHOICE", letters); got != want {
+			t.Errorf("%q reads as %q, want %q", reply, got, want)
 		}
 	}
 }

@@ -10,33 +10,42 @@ import (
 // line is a line of a reply that has words on it.
 type line struct {
 	// text is the line without its dress.
-	text       string
-	blockQuote bool
+	text string
+	// shown is true in a block quote and in source code, where nothing is the reply's own statement.
+	shown bool
 	// setOff is true in a code block and between quotation marks, which may be dress or a citation.
 	setOff bool
 }
 
 func split(reply string) []line {
 	var lines []line
-	fenced := false
+	fenced, language, opened := false, "", 0
 	for raw := range strings.Lines(text.Printable(reply)) {
 		trimmed := strings.TrimSpace(raw)
-		if fence().MatchString(trimmed) {
-			fenced = !fenced
+		if match := fence().FindStringSubmatch(trimmed); match != nil {
+			if fenced && !slices.Contains(plainLanguages, language) {
+				for i := opened; i < len(lines); i++ {
+					lines[i].shown = true
+				}
+			}
+			fenced, language, opened = !fenced, strings.ToLower(match[1]), len(lines)
 		} else if plain := undress(trimmed); words().MatchString(plain) {
 			quote, blockQuote := strings.CutPrefix(strings.TrimLeft(plain, "- "), ">")
 			lines = append(lines, line{
-				text:       strings.TrimLeft(quote, "> "),
-				blockQuote: blockQuote,
-				setOff:     fenced || strings.HasPrefix(raw, "    ") || strings.HasSuffix(trimmed, `"`) || strings.HasSuffix(trimmed, "”"),
+				text:   strings.TrimLeft(quote, "> "),
+				shown:  blockQuote,
+				setOff: fenced || strings.HasPrefix(raw, "    ") || strings.HasSuffix(trimmed, `"`) || strings.HasSuffix(trimmed, "”"),
 			})
 		}
 	}
 	return lines
 }
 
+// plainLanguages name the code blocks in which a seat may dress its ending.
+var plainLanguages = []string{"", "text", "txt", "plain", "plaintext", "markdown", "md", "json"}
+
 var (
-	fence = lazy("^(?:```+|~~~+)[^`]*$")
+	fence = lazy("^(?:```+|~~~+) *(\\w*)[^`]*$")
 	dress = lazy("(?i)[*_`\"“”$\\p{Cf}]|</?(?:strong|em|code|p|br ?/?)>|</[biu]>|\\\\(?:boxed|text|textbf|mathbf|mathrm)\\{|\\\\[()\\[\\]]|[{}]")
 	// opening finds the tags that are also letters, and so are dress only before a word.
 	opening = lazy(`(?i)<[biu]>(\pL)`)

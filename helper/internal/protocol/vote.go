@@ -99,7 +99,7 @@ func playVote(ctx context.Context, s *Session) error {
 
 func requireVotes(s *Session, p *poll) error {
 	least := max(1, s.Request.Quorum)
-	if p.votes < least && slices.ContainsFunc(p.Ballots, func(b record.SeatVote) bool { return b.Unreadable != "" }) {
+	if p.votes < least && slices.ContainsFunc(p.Voters, func(b record.SeatVote) bool { return b.Unreadable != "" }) {
 		return fault.New(fault.NoQuorum, "%d of %d seats gave a readable choice, and it takes %d", p.votes, len(p.seats), least).
 			Hint("their answers are kept in the report, and may say that no option fits")
 	}
@@ -145,7 +145,7 @@ func warnOfStrayWeights(s *Session) {
 type poll struct {
 	*record.Vote
 	req request.Request
-	// seats are in the order of asking, as the ballots are.
+	// seats are in the order of asking, as the voters are.
 	seats        []record.Seat
 	asked, votes int
 }
@@ -156,7 +156,7 @@ func newPoll(req request.Request, seats []record.Seat) *poll {
 	// A weight is the user's own word on strength.
 	slices.SortStableFunc(p.seats, func(a, b record.Seat) int { return cmp.Compare(weightOf(b, req.Weights), weightOf(a, req.Weights)) })
 	for _, seat := range p.seats {
-		p.Ballots = append(p.Ballots, record.SeatVote{Seat: seat.ID, Weight: weightOf(seat, req.Weights)})
+		p.Voters = append(p.Voters, record.SeatVote{Seat: seat.ID, Weight: weightOf(seat, req.Weights)})
 	}
 	return p
 }
@@ -188,20 +188,20 @@ func (p *poll) nextWave() []record.Seat {
 		return p.seats[p.asked:]
 	}
 	_, margin := p.lead()
-	for _, b := range p.Ballots[p.asked:] {
+	for _, b := range p.Voters[p.asked:] {
 		margin -= thousandths(b.Weight)
 	}
 	end := p.asked
 	for ; end < len(p.seats) && (margin <= 0 || p.votes+end-p.asked < p.req.Quorum); end++ {
 		// This seat no longer counts against the leader, but for it.
-		margin += 2 * thousandths(p.Ballots[end].Weight)
+		margin += 2 * thousandths(p.Voters[end].Weight)
 	}
 	return p.seats[p.asked:end]
 }
 
 // cast counts the next seat's reply.
 func (p *poll) cast(r reading[string]) {
-	ballot := &p.Ballots[p.asked]
+	ballot := &p.Voters[p.asked]
 	ballot.Call = r.ID
 	p.asked++
 	if !r.readable() {

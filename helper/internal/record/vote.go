@@ -1,6 +1,9 @@
 package record
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // The rounds of a vote and of a debate. In a debate each turn is a round of the engine, and its step is the debate's round.
 const (
@@ -16,8 +19,8 @@ type Vote struct {
 	Votes     map[string][]string `json:"votes"`
 	Agreement VoteCount           `json:"agreement"`
 	Options   []VoteOption        `json:"options"`
-	// Ballots has one entry for each seat, in the order of asking.
-	Ballots []SeatVote `json:"ballots"`
+	// Voters has one entry for each seat, in the order of asking.
+	Voters []SeatVote `json:"voters"`
 }
 
 // VoteCount counts seats, whatever their weights.
@@ -52,8 +55,16 @@ type SeatVote struct {
 
 // Weighted reports whether any seat counts for more or less than one vote.
 func (v *Vote) Weighted() bool {
-	return slices.ContainsFunc(v.Ballots, func(b SeatVote) bool { return b.Weight != 1 })
+	return slices.ContainsFunc(v.Voters, func(b SeatVote) bool { return b.Weight != 1 })
 }
+
+// Spared reports whether the vote was settled before this seat was asked. v may be nil.
+func (v *Vote) Spared(seat string) bool {
+	return v != nil && len(v.Winners) > 0 && slices.ContainsFunc(v.Voters, func(b SeatVote) bool { return b.Seat == seat && b.Call == "" })
+}
+
+// LostSeats reports whether a seat that was asked gave no vote. v may be nil.
+func (v *Vote) LostSeats() bool { return v != nil && v.Agreement.Lost > 0 }
 
 // Stance is how a turn of a debate ended.
 type Stance string
@@ -103,4 +114,13 @@ func (d *Debate) LastTurns() []DebateTurn {
 		}
 	}
 	return last
+}
+
+// CallersTurn is the open task of a debate that waits for its caller to speak.
+func (r *Run) CallersTurn() (Task, bool) {
+	i := slices.IndexFunc(r.Tasks, func(t Task) bool { return t.For == ForCaller && strings.HasPrefix(t.ID, TurnRound+".") })
+	if i < 0 {
+		return Task{}, false
+	}
+	return r.Tasks[i], true
 }

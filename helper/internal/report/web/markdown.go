@@ -1,4 +1,4 @@
-package page
+package web
 
 import (
 	"bytes"
@@ -107,4 +107,13 @@ func linkable(address string) bool {
 	return slices.ContainsFunc([]string{"http://", "https://", "mailto:"}, func(scheme string) bool {
 		return strings.HasPrefix(strings.ToLower(address), scheme)
 	})
+}
+
+// inline renders one line of Markdown without a paragraph around it.
+func inline(source string) template.HTML {
+	rendered := strings.TrimSpace(string(markdown(text.Line(source))))
+	if inner, isParagraph := strings.CutPrefix(rendered, "<p>"); isParagraph {
+		return template.HTML(strings.TrimSuffix(inner, "</p>"))
+	}
+	return template.HTML(template.HTMLEscapeString(source))
 }

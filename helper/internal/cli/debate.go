@@ -1,0 +1,106 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"claude-council/helper/council"
+	"claude-council/helper/internal/fault"
+	"claude-council/helper/internal/provider"
+	"claude-council/helper/internal/record"
+	"claude-council/helper/internal/request"
+	"claude-council/helper/internal/text"
+)
+
+// withDebateVerbs adds `debate turn` and `debate abort`, which are spellings of `reply` and `result cancel`.
+func withDebateVerbs(debate command) command {
+	convene := debate.run
+	debate.args = `QUESTION | turn RUN ["TEXT" | --stdin] | abort RUN`
+	debate.run = func(ctx context.Context, in *invocation) error {
+		switch strings.ToLower(in.word(0)) {
+		case "turn":
+			return onRuns(debateTurn)(ctx, in)
+		case "abort":
+			return onRuns(debateAbort)(ctx, in)
+		default:
+			return convene(ctx, in)
+		}
+	}
+	return debate
+}
+
+// onlyFlags refuses the flags that belong to the start of a debate.
+func (in *invocation) onlyFlags(own ...string) error {
+	for _, given := range in.flags {
+		if !slices.Contains(own, given.Name) && given.Name != request.FormatFlag.Name && given.Name != contractFlag.Name {
+			return fault.New(fault.BadArg, "--%s does not apply to debate %s", given.Name, in.word(0)).
+				Hint("leave it out; a question that begins with %q goes in quotes", in.word(0))
+		}
+	}
+	return nil
+}
+
+func findDebate(ctx context.Context, c *council.Council, ref string) (*council.Run, error) {
+	run, err := c.Result(ctx, ref)
+	switch {
+	case run == nil:
+		return nil, err
+	case run.Protocol != council.Debate:
+		return nil, fault.New(fault.SessionNotFound, "run %s is not a debate", run.ID).Hint("`council result` lists the runs")
+	default:
+		return run, nil
+	}
+}
+
+func debateTurn(ctx context.Context, in *invocation, c *council.Council, format string) error {
+	const example = `debate turn last "It locks the table. VERDICT: DISAGREE"`
+	if err := in.onlyFlags("stdin", request.TranscriptFlag.Name); err != nil {
+		return err
+	}
+	if len(in.words) < 2 {
+		return needs("the run", example)
+	}
+	words, piped := strings.Join(in.words[2:], " "), in.flags.On("stdin")
+	switch {
+	case piped && len(in.words) > 2:
+		return fault.New(fault.BadArg, "your turn was given twice").Hint("give either the text or --stdin")
+	case piped:
+		data, err := in.readStdin(ctx, "your turn", provider.MaxAnswerBytes)
+		if err != nil {
+			return err
+		}
+		words, _ = text.Decode(data)
+	}
+	if strings.TrimSpace(words) == "" {
+		return needs("your turn's text", example)
+	}
+	run, err := findDebate(ctx, c, in.word(1))
+	if err != nil {
+		return err
+	}
+	if run, err = c.Reply(ctx, run.Dir, record.CallerProvider, council.Submission{Text: strings.ToValidUTF8(words, "\uFFFD")}); run != nil {
+		run.Request.Transcript = run.Request.Transcript || in.flags.On(request.TranscriptFlag.Name)
+	}
+	return in.show(c, format, run, err)
+}
+
+func debateAbort(ctx context.Context, in *invocation, c *council.Council, format string) error {
+	if err := in.onlyFlags(); err != nil {
+		return err
+	}
+	if len(in.words) != 2 {
+		return needs("one run", "debate abort last")
+	}
+	run, err := findDebate(ctx, c, in.word(1))
+	switch {
+	case err == nil:
+		return in.cancel(ctx, c, run.Dir, format)
+	case fault.From(err).Code == fault.SessionNotFound:
+		fmt.Fprintf(in.Stderr, "There is nothing to abort: %s.\n", text.Line(err.Error()))
+		return nil
+	default:
+		return err
+	}
+}

@@ -1,0 +1,136 @@
+package web
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"claude-council/helper/internal/record"
+	"claude-council/helper/internal/tally"
+)
+
+// Rank is a row of a bar chart: a proposal with its score, or an option with its votes.
+type Rank struct {
+	Letter, Text, Note, Figure string
+	// Width is a percentage.
+	Width float64
+	First bool
+}
+
+// Options ranks a vote's options, in their own order.
+func (r Report) Options() (ranks []Rank) {
+	vote, total := r.Result.Vote, 0.0
+	if vote == nil || len(vote.Votes) == 0 {
+		return nil
+	}
+	for _, option := range vote.Options {
+		total += option.Weight
+	}
+	for _, option := range vote.Options {
+		ranks = append(ranks, Rank{
+			Letter: option.Letter, Text: option.Text, Note: strings.Join(vote.Votes[option.Letter], ", "), First: slices.Contains(vote.Winners, option.Letter),
+			Figure: strconv.FormatFloat(option.Weight, 'f', -1, 64), Width: percent(option.Weight, total),
+		})
+	}
+	return ranks
+}
+
+func percent(part, whole float64) float64 {
+	if whole <= 0 {
+		return 0
+	}
+	return math.Round(1000*part/whole) / 10
+}
+
+// Scores is a decision's tally, ready to draw.
+type Scores struct {
+	*tally.Tally
+	Ranks       []Rank
+	Heat, Duels Grid
+}
+
+// Grid is a table with a column for each proposal, best first.
+type Grid struct {
+	Columns []Rank
+	Rows    []Row
+}
+
+// Row is a row of a Grid.
+type Row struct {
+	Name  string
+	Total bool
+	Cells []Cell
+}
+
+// Cell is a figure with its shade, from 0 for the worst to 8 for the best. One without text is blank.
+type Cell struct {
+	Text string
+	Heat int
+}
+
+// shaded places a value between the ends of its scale.
+func shaded(text string, value, worst, best float64) Cell {
+	return Cell{text, int(math.Round(8 * (value - worst) / (best - worst)))}
+}
+
+func score(value float64, digits int) Cell {
+	if value == 0 {
+		return Cell{}
+	}
+	return shaded(strconv.FormatFloat(value, 'f', digits, 64), value, 1, 5)
+}
+
+// Scores is nil until a decision has a tally.
+func (r Report) Scores() *Scores {
+	decision := r.Result.Decision
+	if decision == nil || decision.FinalTally() == nil {
+		return nil
+	}
+	s := &Scores{Tally: decision.FinalTally()}
+	row := func(name string, cell func(tally.Standing) Cell) Row {
+		row := Row{Name: name}
+		for _, standing := range s.Standings {
+			row.Cells = append(row.Cells, cell(standing))
+		}
+		return row
+	}
+	for _, standing := range s.Standings {
+		s.Ranks = append(s.Ranks, rank(decision.Proposal(standing.Proposal), standing, s.Winner))
+		s.Duels.Rows = append(s.Duels.Rows, row(standing.Proposal, func(other tally.Standing) Cell {
+			won, lost := s.Pairwise[standing.Proposal][other.Proposal], s.Pairwise[other.Proposal][standing.Proposal]
+			if other.Proposal == standing.Proposal {
+				return Cell{}
+			}
+			reviewers := float64(max(1, won+lost))
+			return shaded(fmt.Sprintf("%d–%d", won, lost), float64(won-lost), -reviewers, reviewers)
+		}))
+	}
+	for _, dimension := range s.Dimensions {
+		s.Heat.Rows = append(s.Heat.Rows, row(capital(dimension.Name), func(st tally.Standing) Cell { return score(st.ByDimension[dimension.ID], 1) }))
+	}
+	total := row("Weighted mean", func(st tally.Standing) Cell { return score(st.Mean, 2) })
+	total.Total = true
+	s.Heat.Rows = append(s.Heat.Rows, total)
+	s.Heat.Columns, s.Duels.Columns = s.Ranks, s.Ranks
+	return s
+}
+
+func rank(proposal record.Proposal, standing tally.Standing, winner string) Rank {
+	return Rank{
+		Letter: proposal.ID, Text: proposal.Position, Note: proposal.Lens + " · " + proposal.Seat, First: proposal.ID == winner,
+		Figure: score(standing.Mean, 2).Text, Width: percent(standing.Mean, 5),
+	}
+}
+
+// Lead is the winner's lead over the second, in percent.
+func (s *Scores) Lead() float64 { return percent(s.Gap, 1) }
+
+// Concord is the reviewers' agreement, or "" with only one of them.
+func (s *Scores) Concord() string {
+	if s.Agreement == nil {
+		return ""
+	}
+	return fmt.Sprintf("%.2f", *s.Agreement)
+}

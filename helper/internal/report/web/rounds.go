@@ -1,0 +1,100 @@
+package web
+
+import (
+	"bytes"
+	"encoding/json"
+	"slices"
+	"strconv"
+	"strings"
+
+	"claude-council/helper/internal/record"
+)
+
+// Round is the calls that are shown together.
+type Round struct {
+	Name  string
+	Cards []Card
+}
+
+// Card is a call with its place on the page.
+type Card struct {
+	Reply
+	Letter string
+	// Stance is what the call's ending was read as, in a vote or a debate.
+	Stance string
+	// Start and Width place it on the timeline, in percent.
+	Start, Width float64
+}
+
+// Rounds groups the calls in the order in which they were made.
+func (r Report) Rounds() (rounds []Round) {
+	const thinnest = 0.8
+	end := r.Seconds
+	for _, reply := range r.Replies {
+		end = max(end, reply.Offset+reply.Seconds)
+	}
+	for _, reply := range r.Replies {
+		card := Card{Reply: reply, Stance: r.stance(reply.ID), Width: max(thinnest, percent(reply.Seconds, end))}
+		card.Start = min(percent(reply.Offset, end), 100-card.Width)
+		// In a vote, letters are the options'.
+		if !reply.Chair && (r.Result.Vote == nil || r.Result.Synthesis != "") {
+			card.Letter = r.Labels[reply.Seat]
+		}
+		name := capital(reply.Round)
+		if number, _, _ := strings.Cut(reply.Step, "-"); reply.Round == record.TurnRound {
+			name = "Round " + number
+		}
+		if len(rounds) == 0 || rounds[len(rounds)-1].Name != name {
+			rounds = append(rounds, Round{Name: name})
+		}
+		last := &rounds[len(rounds)-1]
+		last.Cards = append(last.Cards, card)
+	}
+	return rounds
+}
+
+func (r Report) stance(call string) string {
+	if vote := r.Result.Vote; vote != nil {
+		if i := slices.IndexFunc(vote.Voters, func(v record.SeatVote) bool { return v.Call == call && v.Choice != "" }); i >= 0 {
+			return "chose " + vote.Voters[i].Choice
+		}
+	}
+	if debate := r.Result.Debate; debate != nil {
+		if i := slices.IndexFunc(debate.Turns, func(t record.DebateTurn) bool { return t.Call == call }); i >= 0 {
+			return string(debate.Turns[i].Verdict)
+		}
+	}
+	return ""
+}
+
+// Answers are the rounds without the calls that have no text, or whose text is the synthesis above them.
+func (r Report) Answers() []Round {
+	rounds := r.Rounds()
+	for i := range rounds {
+		rounds[i].Cards = slices.DeleteFunc(rounds[i].Cards, func(c Card) bool {
+			return strings.TrimSpace(c.Text) == "" || c.Chair && c.Text == r.Result.Synthesis
+		})
+	}
+	return slices.DeleteFunc(rounds, func(round Round) bool { return len(round.Cards) == 0 })
+}
+
+// Detail is what tells a call from its seat's others in the round.
+func (c Card) Detail() string {
+	if _, err := strconv.Atoi(c.Step); err == nil && c.Round == record.TurnRound {
+		return ""
+	}
+	return c.Step
+}
+
+// Data is the reply indented if it is all JSON, which was written for the tally and not for a reader, or else "".
+func (c Card) Data() string {
+	source := strings.TrimPrefix(strings.Trim(c.Text, "` \n"), "json")
+	if !strings.HasPrefix(strings.TrimSpace(source), "{") {
+		return ""
+	}
+	var indented bytes.Buffer
+	if json.Indent(&indented, []byte(strings.TrimSpace(source)), "", "  ") != nil {
+		return ""
+	}
+	return indented.String()
+}

@@ -1,0 +1,128 @@
+// Package web draws a run as one HTML page, which has no script and loads nothing.
+package web
+
+import (
+	"crypto/sha256"
+	_ "embed" // for the page's template and style
+	"encoding/base64"
+	"fmt"
+	"html/template"
+	"io"
+	"strings"
+	"sync"
+	"unicode"
+
+	"claude-council/helper/internal/record"
+	"claude-council/helper/internal/text"
+)
+
+// Report is a run, with the words in which all reports speak of it.
+type Report struct {
+	*record.Run
+	Verdict                           Verdict
+	Participation, Took, Tokens, Cost string
+	// Caveat and the lists after it are Markdown.
+	Caveat                 string
+	Notices, Seen, LeftOut []string
+	Replies                []Reply
+	// Labels holds each seat's blind letter.
+	Labels map[string]string
+}
+
+// Verdict is what the page opens with. Its texts are Markdown, but for the titles and the headline.
+type Verdict struct {
+	Title, Headline, Body        string
+	AsideTitle, Aside, Afterword string
+	Tone                         Tone
+}
+
+// Tone colours a verdict or a tag. The zero tone is neutral.
+type Tone string
+
+// The tones, which are classes of the style sheet.
+const (
+	Good Tone = "good"
+	Warn Tone = "warn"
+	Bad  Tone = "bad"
+)
+
+// Reply is a call in words. ModelName and State are Markdown.
+type Reply struct {
+	record.Call
+	ModelName, State             string
+	RoleName, Took, Tokens, Cost string
+}
+
+var (
+	//go:embed page.html
+	pageSource string
+	//go:embed page.css
+	style string
+)
+
+var page = sync.OnceValue(func() *template.Template {
+	// The policy admits our own style sheet and nothing else, should any markup ever slip through.
+	sum := sha256.Sum256([]byte(style))
+	policy := fmt.Sprintf("default-src 'none'; style-src 'sha256-%s'; base-uri 'none'; form-action 'none'", base64.StdEncoding.EncodeToString(sum[:]))
+	return template.Must(template.New("page").Funcs(template.FuncMap{
+		"policy": func() string { return policy }, "style": func() template.CSS { return template.CSS(style) },
+		"markdown": markdown, "inline": inline, "linkable": linkable, "capital": capital, "tone": toneOf, "join": strings.Join, "count": text.Count,
+	}).Parse(pageSource))
+})
+
+// Write draws the page.
+func Write(w io.Writer, r Report) error {
+	var out strings.Builder
+	if err := page().Execute(&out, r); err != nil {
+		return err
+	}
+	// Only single characters go here: removing a whole escape sequence could take markup with it.
+	_, err := io.WriteString(w, strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' || unicode.Is(unicode.Bidi_Control, r) {
+			return -1
+		}
+		return r
+	}, out.String()))
+	return err
+}
+
+const longestTitle = 200
+
+// Title is the start of the question.
+func (r Report) Title() string {
+	line, _, _ := strings.Cut(r.Question, "\n")
+	switch {
+	case line != "":
+		return text.Clip(text.Line(line), longestTitle)
+	case r.Material.Range != "":
+		return capital(string(r.Protocol)) + " of " + r.Material.Range
+	default:
+		return capital(string(r.Protocol)) + " of " + text.Count(len(r.Material.Files), "file")
+	}
+}
+
+// LongQuestion reports whether the title leaves any of the question out.
+func (r Report) LongQuestion() bool {
+	return len(r.Question) > longestTitle || strings.Contains(r.Question, "\n")
+}
+
+func capital(s string) string {
+	if s == "" || s[0] > unicode.MaxASCII {
+		return s
+	}
+	return strings.ToUpper(s[:1]) + s[1:]
+}
+
+// toneOf colours a status, a severity, a stance or a checker's answer.
+func toneOf(word any) Tone {
+	switch fmt.Sprint(word) {
+	case "completed", "AGREE", "stable":
+		return Good
+	case "partial", "waiting", "running", "interrupted", "cut", "late", "medium", "UNREADABLE", "unstable":
+		return Warn
+	case "failed", "cancelled", "critical", "high", "DISAGREE":
+		return Bad
+	default:
+		return ""
+	}
+}

@@ -22,7 +22,7 @@ type followed struct {
 // keepsSeats holds when the user has not chosen others: only the same seats have answers of their own.
 func (f followed) keepsSeats(req Request) bool {
 	return f.run != nil && f.run.Protocol == req.Protocol && req.Protocol != Panel &&
-		len(req.Providers)+len(req.Roles)+len(req.Named)+req.Members == 0 && !req.Local
+		len(req.Providers)+len(req.Roles)+len(req.Named)+req.Members == 0 && !req.Local && req.NoParticipate == f.run.Request.NoParticipate
 }
 
 func (c *Council) earlier(ctx context.Context, ref string, redactor *redact.Redactor) (followed, error) {

@@ -97,7 +97,7 @@ func conclude(ctx context.Context, run *Run, err error) {
 	status := record.Failed
 	pause, paused := errors.AsType[*engine.Pause](err)
 	switch {
-	case err == nil && slices.ContainsFunc(run.Calls, func(c Call) bool { return c.Status != record.OK }):
+	case err == nil && slices.ContainsFunc(run.Calls, func(c Call) bool { return c.Status != record.OK }), err == nil && run.Result.LostSeats():
 		status = record.Partial
 	case err == nil:
 		status = record.Completed

@@ -141,7 +141,10 @@ func (c *Council) claim(ctx context.Context, ref string) (j *job, unlock func(),
 	if unlock, err = j.dir.Lock(ctx, lockPatience); err != nil {
 		return nil, nil, err
 	}
-	if j.run, err = j.dir.Load(); err != nil {
+	if j.run, err = j.dir.Load(); err == nil {
+		err = c.expire(j)
+	}
+	if err != nil {
 		unlock()
 		return nil, nil, err
 	}

@@ -34,7 +34,8 @@ func protocolCommands() []command {
 
 // extensions give a protocol's command the flags or verbs that start no run.
 var extensions = map[request.Protocol]func(command) command{
-	request.Ask: withRosterLists,
+	request.Ask:    withRosterLists,
+	request.Debate: withDebateVerbs,
 }
 
 // withFlags returns c with more flags.

@@ -47,7 +47,9 @@ func (p *page) seatRow(seat record.Seat, calls []record.Call) []string {
 	}
 	if len(calls) == 0 {
 		state := "pending"
-		if p.run.Status.Final() {
+		if p.run.Result.Spared(seat.ID) {
+			state = "not needed"
+		} else if p.run.Status.Final() {
 			state = "not heard"
 		}
 		return []string{name, modelName(seat.Model, seat.Effort), plain(seat.Role.Name), state, "", "", ""}

@@ -46,7 +46,7 @@ func (e Evidence) Ground(claim record.Claim) record.Claim {
 		here = anywhere // the judge left out the path, or mistook it
 	}
 	if claim.Quote != "" && len(anywhere) == 0 {
-		claim.Flags = append(claim.Flags, fmt.Sprintf("quoted %s, which is not in the material", text.Code(text.Clip(claim.Quote, 120))))
+		claim.Flags = append(claim.Flags, fmt.Sprintf("quoted %q, which is not in the material", text.Clip(claim.Quote, 120)))
 		claim.Quote = ""
 	}
 	switch {
@@ -58,7 +58,7 @@ func (e Evidence) Ground(claim record.Claim) record.Claim {
 		return lineChecked(claim, cited)
 	case !exists && claim.Path != "":
 		claim.Ungrounded = true
-		claim.Flags = append(claim.Flags, fmt.Sprintf("cited %s, which is in neither the material nor the repository", text.Code(claim.Path)))
+		claim.Flags = append(claim.Flags, fmt.Sprintf("cited %q, which is in neither the material nor the repository", text.Clip(claim.Path, 200)))
 	}
 	return claim
 }
@@ -125,7 +125,7 @@ func moved(claim record.Claim, quoted record.Place) record.Claim {
 		return claim
 	}
 	if claim.Line > 0 {
-		claim.Flags = append(claim.Flags, fmt.Sprintf("cited %s, but the quote is at line %d", text.Code(claim.Where()), quoted.Line))
+		claim.Flags = append(claim.Flags, fmt.Sprintf("cited %q, but the quote is at line %d", text.Clip(claim.Where(), 200), quoted.Line))
 	}
 	claim.Place = quoted
 	return claim

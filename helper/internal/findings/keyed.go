@@ -4,30 +4,12 @@
 package findings
 
 import (
-	"crypto/sha256"
-	"fmt"
 	"regexp"
 	"strings"
 	"sync"
 
 	"claude-council/helper/internal/text"
 )
-
-// KeyLabel opens a footer, followed by a colon and the run's key.
-const KeyLabel = "COUNCIL-BLOCKS-KEY"
-
-// NewKey derives a run's footer key from its seed and all that its judges are shown.
-// The same review gets the same key, and so can be answered from the cache; but what
-// is shown never contains its key, so nothing quoted from it can pass for a footer.
-func NewKey(seed uint64, shown string) string {
-	plain := strings.ToLower(shown)
-	sum := sha256.Sum256(fmt.Appendf(nil, "%d\n%s", seed, shown))
-	for ; ; sum = sha256.Sum256(sum[:]) {
-		if key := fmt.Sprintf("%x", sum[:4]); !strings.Contains(plain, key) {
-			return key
-		}
-	}
-}
 
 func lazy(pattern string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })

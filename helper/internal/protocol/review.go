@@ -30,6 +30,7 @@ var reviewProtocols = []Protocol{{
 	Prepare:  prepareReview,
 	Need:     reviewNeed,
 	Attach:   attachForReview,
+	Idle:     nothingToReview,
 	Calls:    reviewCalls,
 	Play:     playReview,
 }, {
@@ -44,6 +45,7 @@ var reviewProtocols = []Protocol{{
 	Prepare:  preparePlan,
 	Need:     reviewNeed,
 	Attach:   attachForReview,
+	Idle:     nothingToReview,
 	Calls:    reviewCalls,
 	Play:     playReview,
 }}
@@ -51,6 +53,9 @@ var reviewProtocols = []Protocol{{
 func prepareReview(req *request.Request) error {
 	if req.Mode != "" && req.Mode != request.ModeCodeReview {
 		return fault.New(fault.BadArg, "a review cannot have the mode %s", req.Mode).Hint("use --mode code-review, or `council decide`")
+	}
+	if byLenses(*req) {
+		req.Depth = cmp.Or(req.Depth, request.DepthStandard)
 	}
 	if err := prepareBase(req); err != nil {
 		return err
@@ -93,9 +98,7 @@ func byLenses(req request.Request) bool { return req.Mode == request.ModeCodeRev
 func reviewNeed(req request.Request) roster.Need {
 	need := roster.Need{Least: 3, Most: 3, HostSeats: 3}
 	if byLenses(req) {
-		for _, lens := range catalog.Lenses(string(req.Mode), string(cmp.Or(req.Depth, request.DepthStandard))) {
-			need.Roles = append(need.Roles, record.Role(lens))
-		}
+		need.Roles = lensRoles(req)
 	}
 	return need
 }
@@ -127,7 +130,6 @@ func reviewCalls(run *record.Run) (least, most int) {
 // reviewing is one playing of review or plan.
 type reviewing struct {
 	*Session
-	key      string
 	evidence findings.Evidence
 	// contexts open the prompts, one for each part of the material.
 	contexts []string
@@ -139,13 +141,13 @@ type reviewing struct {
 
 func playReview(ctx context.Context, s *Session) error {
 	r := &reviewing{
-		Session: s, key: findings.NewKey(s.Seed, s.context), evidence: findings.NewEvidence(s.Material, s.Request.Question),
+		Session: s, evidence: findings.NewEvidence(s.Material, s.Request.Question),
 		review: record.Review{Findings: []record.Finding{}, Judges: []record.Judge{}, UnknownJudges: []record.Judge{}, DiagnosticBlocks: []record.Claim{}},
 	}
 	if lost := r.facts().Lost; len(lost) > 0 {
 		r.gap("The judges could not be shown all of %s.", text.Count(len(lost), "file"))
 	}
-	if !r.hasSubject() {
+	if nothingToReview(s.Request, s.Material) {
 		if r.review.Outcome = record.OutcomeEmpty; len(r.review.Gaps) > 0 {
 			r.review.Outcome = record.OutcomeInconclusive
 		}
@@ -183,13 +185,13 @@ func (r *reviewing) gap(format string, args ...any) {
 	r.review.Gaps = append(r.review.Gaps, fmt.Sprintf(format, args...))
 }
 
-// hasSubject is false when what was attached came to nothing. Notes beside an empty diff are only its context.
-func (r *reviewing) hasSubject() bool {
-	if !r.Request.HasAttachment() || r.Request.Protocol == request.Plan && r.Request.Question != planQuestion {
-		return true
+// nothingToReview holds when what was attached came to nothing. Notes beside an empty diff are only its context.
+func nothingToReview(req request.Request, m material.Material) bool {
+	if !req.HasAttachment() || req.Protocol == request.Plan && req.Question != planQuestion {
+		return false
 	}
-	return slices.ContainsFunc(r.Material.Items, func(item material.Item) bool {
-		isContext := item.Kind == material.KindNote && (r.facts().OfChange || !r.Request.Stdin)
+	return !slices.ContainsFunc(m.Items, func(item material.Item) bool {
+		isContext := item.Kind == material.KindNote && (req.Diff || item.Path == record.ContextFile)
 		return strings.TrimSpace(item.Text) != "" && !isContext
 	})
 }
@@ -198,7 +200,7 @@ func (r *reviewing) hasSubject() bool {
 func (r *reviewing) quorum() error {
 	least := r.Request.Quorum
 	if byLenses(r.Request) {
-		least = max(least, min(len(r.Seats), catalog.DepthOf(string(cmp.Or(r.Request.Depth, request.DepthStandard))).AdvisorQuorum))
+		least = max(least, min(len(r.Seats), catalog.DepthOf(string(r.Request.Depth)).AdvisorQuorum))
 	}
 	switch available := r.review.AvailableCount; {
 	case len(r.answers) == 0:

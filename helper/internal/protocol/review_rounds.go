@@ -36,7 +36,7 @@ type numberedClaim struct {
 // partTurn is a turn on one part of the material, counted from 1.
 func (r *reviewing) partTurn(task string, part int, seat record.Seat, claims []numberedClaim) engine.Turn {
 	turn := r.turn(task, reviewBrief{
-		Key: r.key, Plan: r.Request.Protocol == request.Plan, OfChange: r.facts().OfChange, NeedsPlace: byLenses(r.Request),
+		Key: r.Key, Plan: r.Request.Protocol == request.Plan, OfChange: r.facts().OfChange, NeedsPlace: byLenses(r.Request),
 		Part: part, Parts: len(r.contexts), Speaker: r.speaker(seat), Claims: claims,
 	})
 	turn.Seat, turn.Prompt.Context, turn.Image = seat, r.contexts[part-1], true
@@ -97,7 +97,7 @@ func (r *reviewing) readFooter(call record.Call) (footerReading, error) {
 	if call.Status == record.Cut {
 		return footerReading{cut: true}, nil
 	}
-	footer, err := findings.ParseFooter(call.Text, r.key)
+	footer, err := findings.ParseFooter(call.Text, r.Key)
 	return footerReading{Footer: footer}, err
 }
 
@@ -108,8 +108,8 @@ func (r *reviewing) take(reply reading[footerReading], part int) record.Judge {
 		r.answers = append(r.answers, reply.Call)
 	}
 	var salvaged []record.Claim
-	if _, err := findings.ParseFooter(reply.Text, r.key); reply.Answered() && (err != nil || reply.Value.cut) {
-		salvaged = findings.Salvage(reply.Text, r.key)
+	if _, err := findings.ParseFooter(reply.Text, r.Key); reply.Answered() && (err != nil || reply.Value.cut) {
+		salvaged = findings.Salvage(reply.Text, r.Key)
 	}
 	blockers := len(reply.Value.Blockers())
 	switch {
@@ -197,7 +197,7 @@ func (r *reviewing) crossCheck(ctx context.Context, found []record.Finding) erro
 			if call.Status == record.Cut {
 				return nil, nil // it may have been about to take an answer back
 			}
-			return findings.ParseChecks(call.Text, r.key, len(asked[call.Seat]))
+			return findings.ParseChecks(call.Text, r.Key, len(asked[call.Seat]))
 		})
 		if err != nil {
 			return err

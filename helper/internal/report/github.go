@@ -1,10 +1,44 @@
 package report
 
 import (
-	"errors"
+	"fmt"
 	"io"
+	"strings"
 
 	"claude-council/helper/internal/record"
+	"claude-council/helper/internal/text"
 )
 
-func writeGitHub(io.Writer, *record.Run) error { return errors.ErrUnsupported }
+// A workflow command ends with its line, and a property at a colon or a comma.
+var (
+	commandData     = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
+	commandProperty = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
+)
+
+// writeGitHub prints one workflow command for each finding, and then those on the run.
+func writeGitHub(w io.Writer, run *record.Run) error {
+	var out strings.Builder
+	for _, f := range findingsOf(run) {
+		out.WriteString(annotate(run, f).workflowCommand(fmt.Sprintf("Council (%s)", f.Severity)))
+	}
+	for _, a := range runAnnotations(run) {
+		out.WriteString(a.workflowCommand("Council"))
+	}
+	_, err := io.WriteString(w, out.String())
+	return err
+}
+
+func (a annotation) workflowCommand(title string) string {
+	var properties string
+	if a.place.Path != "" {
+		properties = "file=" + commandProperty.Replace(text.Printable(a.place.Path)) + ","
+		if a.place.Line > 0 {
+			properties += fmt.Sprintf("line=%d,", a.place.Line)
+		}
+		if a.place.EndLine > 0 {
+			properties += fmt.Sprintf("endLine=%d,", a.place.EndLine)
+		}
+	}
+	command := strings.Replace(a.level, "note", "notice", 1)
+	return fmt.Sprintf("::%s %stitle=%s::%s\n", command, properties, commandProperty.Replace(title), commandData.Replace(a.message))
+}

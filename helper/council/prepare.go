@@ -52,8 +52,10 @@ func (c *Council) prepare(ctx context.Context, req Request) (*job, error) {
 		return nil, err
 	}
 	j.run = c.newRun(req, j.protocol, redactor)
-	if err := c.seat(j, earlier); err != nil {
-		return nil, err
+	// A lack of providers may turn out not to matter.
+	unseated := c.seat(j, earlier)
+	if unseated != nil && (j.protocol.Idle == nil || fault.From(unseated).Code != fault.NoProviders) {
+		return nil, unseated
 	}
 	if req.Image != "" {
 		if j.image, err = material.LoadImage(c.cfg.Resolve(req.Image)); err != nil {
@@ -63,6 +65,11 @@ func (c *Council) prepare(ctx context.Context, req Request) (*job, error) {
 	}
 	if j.input.Material, err = c.gather(ctx, req, j.protocol, earlier.material, redactor); err != nil {
 		return nil, err
+	}
+	if j.protocol.Idle != nil && j.protocol.Idle(req, j.input.Material) {
+		j.run.Seats, j.run.Chair = []Seat{}, nil
+	} else if unseated != nil {
+		return nil, unseated
 	}
 	j.input.History, j.run.Material = earlier.history, j.input.Material.Manifest
 	for _, warning := range j.input.Material.Warnings {

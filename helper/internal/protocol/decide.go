@@ -52,6 +52,8 @@ func prepareDecide(req *request.Request) error {
 	case req.Mode == request.ModeCodeReview:
 		req.Protocol = request.Review
 		return nil
+	case req.Base != "":
+		return fault.New(fault.BadArg, "--base belongs to a review").Hint("add --mode code-review, or attach a range with --diff")
 	default:
 		return requireQuestion(req)
 	}
@@ -60,7 +62,7 @@ func prepareDecide(req *request.Request) error {
 // inferMode goes by the question's words. One cue alone proves little: "service" is not always software.
 func inferMode(req request.Request) request.Mode {
 	words := strings.FieldsFunc(strings.ToLower(req.Question), func(r rune) bool { return r != '-' && !unicode.IsLetter(r) })
-	if req.Diff && (len(words) == 0 || words[0] == "review") {
+	if req.Base != "" || req.Diff && (len(words) == 0 || words[0] == "review") {
 		return request.ModeCodeReview
 	}
 	best, most := request.ModeDecision, 1

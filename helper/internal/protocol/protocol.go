@@ -30,6 +30,8 @@ type Protocol struct {
 	Need    func(req request.Request) roster.Need
 	// Attach changes what is gathered. It may be nil.
 	Attach func(req request.Request, attach *material.Request)
+	// Idle reports that the material leaves nothing to ask, so that nobody need be seated. It may be nil.
+	Idle func(req request.Request, m material.Material) bool
 	// Calls bounds the number of calls in a whole run, for a dry run's estimate.
 	Calls func(run *record.Run) (least, most int)
 	// Play fills s.Result as it goes, so that a run that stops early shows what it has.

@@ -14,6 +14,8 @@ import (
 type layout struct {
 	// outcome is a few words for the title, such as a review's "block". It may be nil.
 	outcome func(run *record.Run) string
+	// lead gives lines of Markdown for the opening summary. It may be nil.
+	lead func(run *record.Run) []string
 	// body shows the result and the replies, of unfinished runs too. It may set page.next.
 	body func(p *page)
 }
@@ -42,7 +44,7 @@ func (s RunSubject) Document(reader Reader) *Document {
 		title = fmt.Sprintf("%s (%s)", l.outcome(s.Run), s.Status)
 	}
 	p.say("# Council %s: %s", plain(string(s.Protocol)), plain(title))
-	p.summary()
+	p.summary(l)
 	p.seats()
 	p.list("What went wrong", p.problems())
 	p.list("Notes", p.notes())
@@ -59,18 +61,25 @@ func (s RunSubject) Document(reader Reader) *Document {
 	return p.Document
 }
 
-func (p *page) summary() {
+func (p *page) summary(l layout) {
 	run := p.run
-	lines := []string{Participation(run)}
+	var lines []string
+	if len(run.Seats) > 0 {
+		lines = append(lines, Participation(run))
+	}
+	if l.lead != nil {
+		lines = append(lines, l.lead(run)...)
+	}
 	if run.Status != record.Running && run.Dir != "" {
 		lines = append(lines, "Report: "+text.Code(filepath.Join(run.Dir, record.ReportFile)))
 	}
 	for _, path := range run.Outputs {
 		lines = append(lines, "Also written: "+text.Code(path))
 	}
-	lines = append(lines,
-		"Independence: "+Independence(run),
-		fmt.Sprintf("Run: %s, %s, %s%s", text.Code(run.ID), run.StartedAt.Format("2006-01-02 15:04 UTC"), seconds(run.Seconds), totalCost(run)))
+	if len(run.Seats) > 0 {
+		lines = append(lines, "Independence: "+Independence(run))
+	}
+	lines = append(lines, fmt.Sprintf("Run: %s, %s, %s%s", text.Code(run.ID), run.StartedAt.Format("2006-01-02 15:04 UTC"), seconds(run.Seconds), totalCost(run)))
 	if len(run.Request.Echo) > 0 {
 		lines = append(lines, "Flags read from the words: "+text.Code(text.Clip(strings.Join(run.Request.Echo, " "), 500)))
 	}

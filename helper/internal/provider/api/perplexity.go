@@ -10,7 +10,7 @@ import (
 type perplexity struct{ responses }
 
 // prepare replaces the models of the retired Sonar API by the presets that succeed them.
-func (perplexity) prepare(_ context.Context, c *call) error {
+func (perplexity) prepare(_ context.Context, c *call) error { //nolint:unparam // the preparer interface
 	preset, retired := map[string]string{
 		"sonar": "fast", "sonar-pro": "low", "sonar-reasoning": "medium", "sonar-reasoning-pro": "medium", "sonar-deep-research": "high",
 	}[strings.ToLower(c.req.Model)]

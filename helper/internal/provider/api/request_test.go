@@ -94,7 +94,8 @@ func TestTheOutputCapGivesWay(t *testing.T) {
 		equal(t, c.message, field(v.Requests()[1], c.field), c.want)
 
 		v = serve(t, endpoint(c.dialect), refusal)
-		v.mustFail(question())
+		_, failure := v.mustFail(question())
+		contains(t, failure.Message, c.message)
 		equal(t, "requests when it does not help", len(v.Requests()), 2)
 	}
 }
@@ -108,7 +109,8 @@ func TestACapThatIsTooLowIsNotLifted(t *testing.T) {
 	e := endpoint("openai")
 	e.MaxTokens = 5
 	v := serve(t, e, fakevendor.Reply{Status: 400, Text: "max_output_tokens must be at least 16, got 5."}, fine)
-	v.mustFail(question())
+	_, failure := v.mustFail(question())
+	contains(t, failure.Message, "at least 16")
 	v.only()
 }
 

@@ -71,6 +71,8 @@
 - {say: "--debate never council this: buy or rent?", route: decide, question: "buy or rent?", flags: --debate=never}
 - {say: "--debate never buy or rent?", as: decide, route: decide, question: "buy or rent?", flags: --debate=never}
 - {say: "--depth quick the parser", as: review, route: review, question: "the parser", flags: --depth=quick}
+- {say: "--debate never the parser", as: review, route: review, question: "the parser", flags: --debate=never}
+- {say: "mode=code-review artifacts=html: the parser", route: review, question: "the parser", flags: --mode=code-review --artifacts=html}
 - {say: "mode=engineering depth=bottomless why?", route: error}
 
 # Reviews, panels and providers.

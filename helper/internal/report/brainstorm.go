@@ -31,6 +31,7 @@ var phases = []struct{ round, title string }{
 
 func deliberationBody(p *page) {
 	run, req := p.run, p.run.Request
+	p.section("Proceedings")
 	p.say("A %s %s, in the domain %s.%s", plain(string(req.Effort)), plain(string(run.Protocol)), plain(req.Domain), course(run))
 	synthesised := run.Result.Synthesis != ""
 	if run.Status.Final() && !synthesised && run.Participation().Answered > 0 {
@@ -50,6 +51,10 @@ func deliberationBody(p *page) {
 		for _, phase := range phases {
 			p.replies(phase.title, run.CallsIn(phase.round))
 		}
+	})
+	p.detail(true, func() {
+		closing := slices.Concat(run.CallsIn(record.SynthesisRound), run.CallsIn(record.RulingRound))
+		p.replies("The chair's other replies", slices.DeleteFunc(closing, func(c record.Call) bool { return c.Text == run.Result.Synthesis }))
 	})
 	if run.Status.Final() {
 		p.list("Models that ran", modelsThatRan(run))
@@ -93,7 +98,7 @@ func chairCaveat(run *record.Run) string {
 		if t := challengeOf(run).Triage; t != nil && t.Seat == draft.Seat {
 			return caveat + " The chair has the same vendor as the leader."
 		}
-		return caveat + " The chair has the same vendor as " + plain(draft.Seat) + "."
+		return caveat + " The chair has the same vendor as the seat " + plain(draft.Seat) + "."
 	}
 	return caveat
 }

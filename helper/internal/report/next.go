@@ -49,12 +49,12 @@ func (p *page) taskStep() string {
 		nextArgs = []string{"--batched"}
 	}
 	if len(subagents) > 0 {
-		steps = append(steps, startSubagents(p.reader.Host, subagents), taskLines(subagents),
+		steps = append(steps, startSubagents(p.reader.Host, subagents), p.taskLines(subagents),
 			"Give each subagent this message and nothing else, with its task's paths for PROMPT and REPLY. Do not read or write those files yourself.",
 			text.Fence("text", seatMessage))
 	}
 	if len(own) > 0 {
-		steps = append(steps, "Do this yourself: read the prompt, and write your answer to the reply file.", taskLines(own))
+		steps = append(steps, "Do this yourself: read the prompt, and write your answer to the reply file.", p.taskLines(own))
 	}
 	steps = append(steps, "Then run: "+text.Code(p.reader.command("next", append([]string{p.run.ID}, nextArgs...)...)))
 	if len(subagents) > 0 {
@@ -100,7 +100,7 @@ You may read and search the project, but open nothing else under .council/, and 
 Write your whole answer to REPLY, which is input to another tool, and change no other file. Then say only "done".`
 
 // taskLines has one form for every host, which scripts parse.
-func taskLines(tasks []record.Task) string {
+func (p *page) taskLines(tasks []record.Task) string {
 	var lines []string
 	for _, task := range tasks[:min(len(tasks), mostTasks)] {
 		model := ""
@@ -108,6 +108,9 @@ func taskLines(tasks []record.Task) string {
 			model = "model " + text.Code(task.Model) + ", "
 		}
 		line := fmt.Sprintf("- Task %s: %sprompt %s, reply %s", text.Code(task.ID), model, text.Code(task.Prompt), text.Code(task.Reply))
+		if seat, _ := p.run.Seat(task.Seat); seat.Effort != "" {
+			line += ", with the reasoning effort set to " + text.Code(seat.Effort)
+		}
 		if n := len(task.Attempts); n > 0 {
 			line += fmt.Sprintf(" (again, since %s failed)", modelName(task.Attempts[n-1].Model, ""))
 		}
@@ -122,7 +125,7 @@ func (p *page) exceptions() string {
 	}
 	return strings.Join([]string{
 		"Before that, only if one of these happens:\n",
-		"- A subagent fails, or its model is refused: pick no other model yourself, and run " + reply("--failed", "the reason") + ".",
+		"- A subagent fails, leaves no reply, or is refused its model: pick no other model yourself, and run " + reply("--failed", "the reason") + ".",
 		"- You are told that another model ran: " + reply("--model", "ID") + ".",
 		"- You could not start them all at once: add `--batched` to `next`.",
 		"- You have no subagents at all: do each task yourself, and add `--simulated` to `next`.",

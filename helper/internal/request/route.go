@@ -92,7 +92,7 @@ func listen(ctx context.Context, cfg *config.Config, words string, given flags.V
 	}
 	withoutDebate := valued
 	withoutDebate.flags = slices.DeleteFunc(slices.Clone(valued.flags), func(v flags.Value) bool { return v.Name == "debate" })
-	if p, _ := withoutDebate.protocol(given); p == Decide {
+	if p, _ := withoutDebate.protocol(given); p == Decide || p == Review {
 		return valued, nil
 	}
 	return plain, nil

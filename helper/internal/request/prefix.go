@@ -91,7 +91,10 @@ func readPrefix(words string) opening {
 // but after a good one it can only be a slip, for Build to report.
 func readControls(words string) (values flags.Values, rest string) {
 	for {
-		word := words[:strings.IndexFunc(words+" ", unicode.IsSpace)]
+		word := words
+		if end := strings.IndexFunc(words, unicode.IsSpace); end >= 0 {
+			word = words[:end]
+		}
 		key, value, _ := strings.Cut(strings.ToLower(strings.TrimRight(word, ",;:")), "=")
 		control := flags.Value{Name: key, Text: value}
 		if slip := len(values) > 0 && value != "" && slices.Contains(controls, key); !slip && !isControl(control) {

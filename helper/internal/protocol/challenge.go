@@ -61,7 +61,7 @@ func playChallenge(ctx context.Context, s *Session) error {
 		return c.synthesise(ctx)
 	}
 	c.Triage, c.Reasons = triage.Value, withoutTriageLines(s.unsigned("", triage.Call).Text)
-	s.Result.Deliberation.Triage = &triage.Value
+	s.Result.Triage = &triage.Value
 	if c.Triage.Consensus != record.FullConsensus {
 		if err := c.attack(ctx); err != nil {
 			return err
@@ -166,7 +166,7 @@ func (c *challenge) synthesise(ctx context.Context) error {
 func (c *challenge) conclude(ruling reading[record.Ruling]) {
 	c.s.Result.Synthesis = ruling.Text
 	if ruling.readable() {
-		c.s.Result.Deliberation.Ruling = ruling.Value
+		c.s.Result.Ruling = ruling.Value
 	} else if ruling.Answered() {
 		c.s.Warn(fmt.Sprintf("There is no ruling, because the chair's could not be read: %v.", ruling.Unreadable))
 	}

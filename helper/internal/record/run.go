@@ -153,8 +153,8 @@ func (r *Run) Seat(id string) (Seat, bool) {
 	if r.Chair != nil && r.Chair.ID == id {
 		return *r.Chair, true
 	}
-	if strings.HasPrefix(id, analystPrefix) {
-		return Analyst(strings.TrimPrefix(id, analystPrefix)), true
+	if label, ok := strings.CutPrefix(id, analystPrefix); ok {
+		return Analyst(label), true
 	}
 	return Seat{}, false
 }

@@ -80,7 +80,11 @@ func (d Dir) Submission(id string) (s Submission, ok bool, err error) {
 
 // Withdraw removes a failed attempt's reply, so that the task can be answered again.
 func (d Dir) Withdraw(id string) error {
-	return errors.Join(os.RemoveAll(d.File(taskReply(id))), os.RemoveAll(d.File(taskSubmission(id))))
+	root, err := os.OpenRoot(d.Path)
+	if err != nil {
+		return err
+	}
+	return errors.Join(root.RemoveAll(taskReply(id)), root.RemoveAll(taskSubmission(id)), root.Close())
 }
 
 // KeepReply replaces the host's reply file with a private copy of the text that counted.

@@ -109,26 +109,7 @@ func bullets(title string, items []string) string {
 }
 
 func reviewVerdict(v *web.Verdict, review *record.Review) {
-	blockers := len(slices.DeleteFunc(slices.Clone(review.Findings), func(f record.Finding) bool { return !f.Blocks }))
-	switch review.Outcome {
-	case record.OutcomeBlock:
-		v.Headline, v.Tone = "Blocked by "+text.Count(blockers, "finding"), web.Bad
-	case record.OutcomePass:
-		v.Headline, v.Tone = "Pass: nothing blocks", web.Good
-	case record.OutcomeInconclusive:
-		v.Headline, v.Tone = "Inconclusive", web.Warn
-	case record.OutcomeEmpty:
-		v.Headline = "There was nothing to review"
-		return
-	}
-	var gaps []string
-	for _, gap := range review.Gaps {
-		gaps = append(gaps, plain(gap))
-	}
-	for _, judge := range review.Judges {
-		if judge.Status != record.JudgeOK {
-			gaps = append(gaps, plain(fmt.Sprintf("%s is %s: %s", judge.Seat, judge.Status, judge.Reason)))
-		}
-	}
-	v.Body = fmt.Sprintf("%d of %s gave a readable review.\n\n%s\n\n%s", review.AvailableCount, text.Count(review.TotalCount, "judge"), bullets("Gaps", gaps), v.Body)
+	v.Headline = string(review.Outcome)
+	v.Tone = map[record.Outcome]web.Tone{record.OutcomeBlock: web.Bad, record.OutcomePass: web.Good, record.OutcomeInconclusive: web.Warn}[review.Outcome]
+	v.Body = plain(reviewSummary(review)) + "\n\n" + cmp.Or(v.Body, bullets("Judges", judgeLines(review)))
 }

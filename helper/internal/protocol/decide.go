@@ -45,7 +45,6 @@ func prepareDecide(req *request.Request) error {
 	req.DebateWhen = cmp.Or(req.DebateWhen, request.DebateAuto)
 	req.Artifacts = cmp.Or(req.Artifacts, request.ArtifactsMarkdown)
 	req.Context = cmp.Or(req.Context, request.ContextNormal)
-	req.NoCache = req.NoCache || req.Artifacts == request.ArtifactsNone
 	switch {
 	case req.Specialist != "" && (req.Depth != request.DepthDeep || len(req.Roles) > 0):
 		return fault.New(fault.BadArg, "--specialist names a lens that only a deep council has").Hint("give --depth deep, and no --roles")
@@ -164,6 +163,7 @@ func playDecide(ctx context.Context, s *Session) error {
 	}
 	s.Table, s.Result.Decision = retrying{s.Table, s.Request.Quorum}, d.Decision
 	d.Plan = d.plan()
+	s.Announce(d.Plan)
 	for _, phase := range []func(context.Context) error{d.advise, d.score, d.debate, d.verdict} {
 		if err := phase(ctx); err != nil {
 			return err

@@ -4,14 +4,12 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"claude-council/helper/internal/engine"
 	"claude-council/helper/internal/form"
 	"claude-council/helper/internal/record"
 	"claude-council/helper/internal/request"
 	"claude-council/helper/internal/tally"
-	"claude-council/helper/internal/text"
 )
 
 // mostUnreadableChairs bounds what is spent on chairs who answer, but not in the form.
@@ -60,34 +58,15 @@ func (d *decision) verdictTurn() engine.Turn {
 	return turn
 }
 
-// reviewersFindings lists what reviewers noted, by proposal, each on a line and without the reviewer.
+// reviewersFindings lists what reviewers noted, by proposal, without the reviewer.
 func (d *decision) reviewersFindings() []string {
 	var lines []string
 	for _, letter := range d.blinded.letters() {
-		add := func(kind, point string) {
-			if line := fmt.Sprintf("%s, %s: %s", letter, kind, text.Line(point)); !slices.Contains(lines, line) {
-				lines = append(lines, line)
-			}
-		}
 		for _, ballot := range d.Ballots {
-			a := ballot.Assessments[letter]
-			for _, point := range a.Errors {
-				add("material error", point)
-			}
-			for _, point := range a.Unsupported {
-				add("unsupported claim", point)
-			}
-			for _, risk := range a.Risks {
-				add(strings.TrimSpace(string(risk.Severity)+" risk"), risk.Point)
-			}
-			for _, claim := range a.Assumptions {
-				add("assumes", claim.Point)
-			}
-			for _, claim := range a.Disputes {
-				add("disputes", claim.Point)
-			}
-			for _, dissent := range a.Dissent {
-				add("objects", strings.TrimSpace(dissent.Point+" "+dissent.Evidence))
+			for _, note := range ballot.Assessments[letter].Notes() {
+				if line := fmt.Sprintf("%s, %s: %s", letter, note.Kind, note.Point); !slices.Contains(lines, line) {
+					lines = append(lines, line)
+				}
 			}
 		}
 	}

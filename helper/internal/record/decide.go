@@ -2,6 +2,7 @@ package record
 
 import (
 	"slices"
+	"strings"
 
 	"claude-council/helper/internal/tally"
 )
@@ -19,6 +20,15 @@ const (
 
 // RetryStep ends the step of a call that repeats a failed one.
 const RetryStep = "retry"
+
+// MadeUpFor reports whether a failed call was repeated, and answered then.
+func (r *Run) MadeUpFor(failed Call) bool {
+	step := strings.TrimPrefix(failed.Step+"-"+RetryStep, "-")
+	return slices.ContainsFunc(r.CallsIn(failed.Round), func(c Call) bool { return c.Seat == failed.Seat && c.Step == step && c.Status == OK })
+}
+
+// PageFile is the HTML report that --artifacts asks for.
+const PageFile = "report.html"
 
 // Decision is the result of decide. A run that stopped early has only its first parts.
 type Decision struct {

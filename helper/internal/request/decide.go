@@ -74,6 +74,9 @@ type DecideOptions struct {
 	NamedOnly bool `json:"named_only,omitempty"`
 }
 
+// LeavesNothing reports whether the run is to be printed, and neither cached nor kept.
+func (o DecideOptions) LeavesNothing() bool { return o.Artifacts == ArtifactsNone }
+
 // A review takes these too, because mode=code-review may come with any of them.
 var decideOptions = []option{{
 	Spec: flags.Spec{Name: "mode", Arg: "MODE", Usage: "the lenses: decision, engineering, research or code-review"},

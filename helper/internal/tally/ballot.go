@@ -2,6 +2,8 @@
 // far the count can be trusted. It is pure arithmetic.
 package tally
 
+import "strings"
+
 // The range of a score.
 const (
 	LowestScore  = 1
@@ -77,4 +79,38 @@ type Dissent struct {
 	Evidence string `json:"evidence"`
 	// Addressed is set if another proposal answers it.
 	Addressed bool `json:"addressed"`
+}
+
+// Note is one thing that a reviewer wrote about a proposal.
+type Note struct{ Kind, Point string }
+
+// Notes lists all of an assessment that is words.
+func (a Assessment) Notes() []Note {
+	var notes []Note
+	for _, point := range a.Errors {
+		notes = append(notes, Note{"material error", point})
+	}
+	for _, point := range a.Unsupported {
+		notes = append(notes, Note{"unsupported claim", point})
+	}
+	for _, risk := range a.Risks {
+		notes = append(notes, Note{strings.TrimSpace(string(risk.Severity) + " risk"), risk.Point})
+	}
+	for _, claim := range a.Assumptions {
+		notes = append(notes, Note{"assumes", claim.Point})
+	}
+	for _, claim := range a.Disputes {
+		notes = append(notes, Note{"disputes", claim.Point})
+	}
+	for _, dissent := range a.Dissent {
+		notes = append(notes, Note{"objects", dissent.String()})
+	}
+	return notes
+}
+
+func (d Dissent) String() string {
+	if d.Evidence == "" {
+		return d.Point
+	}
+	return d.Point + " Evidence: " + d.Evidence
 }

@@ -101,7 +101,7 @@ func unaddressedDissent(t Tally, ballots []Ballot) []Doubt {
 		for _, b := range ballots {
 			for _, d := range b.Assessments[row.Proposal].Dissent {
 				if d.Evidence != "" && !d.Addressed {
-					points = append(points, fmt.Sprintf("%s (evidence: %s)", d.Point, d.Evidence))
+					points = append(points, d.String())
 				}
 			}
 		}

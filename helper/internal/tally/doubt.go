@@ -137,8 +137,8 @@ func (t Tally) Cautions() []string {
 	if t.LongestWon {
 		cautions = append(cautions, fmt.Sprintf("%s is also the longest proposal, and reviewers tend to favour length.", t.Winner))
 	}
-	for _, pair := range t.NearDuplicates {
-		cautions = append(cautions, fmt.Sprintf("%s and %s are in nearly the same words, and count as one view.", pair[0], pair[1]))
+	for _, group := range grouped(t.NearDuplicates) {
+		cautions = append(cautions, fmt.Sprintf("%s are in nearly the same words: one view, and not %d.", strings.Join(group, ", "), len(group)))
 	}
 	return cautions
 }

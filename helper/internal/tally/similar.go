@@ -1,6 +1,7 @@
 package tally
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -42,4 +43,17 @@ func overlap(a, b map[[2]string]bool) float64 {
 		}
 	}
 	return float64(shared) / float64(max(len(a)+len(b)-shared, 1))
+}
+
+// grouped joins each pair to the first group that has one of its members.
+func grouped(pairs [][2]string) [][]string {
+	var groups [][]string
+	for _, pair := range pairs {
+		i := slices.IndexFunc(groups, func(g []string) bool { return slices.Contains(g, pair[0]) || slices.Contains(g, pair[1]) })
+		if i < 0 {
+			i, groups = len(groups), append(groups, nil)
+		}
+		groups[i] = slices.Compact(slices.Sorted(slices.Values(append(groups[i], pair[:]...))))
+	}
+	return groups
 }

@@ -33,7 +33,7 @@ func cmdBallot(ts *testscript.TestScript, _ bool, args []string) {
 	}
 	reply, err := json.Marshal(map[string]any{"assessments": assessments, "ranking": ranking})
 	ts.Check(err)
-	r.Text = string(reply)
+	r.Text = new(string(reply))
 
 	s := scenarioOf(ts)
 	s.mu.Lock()

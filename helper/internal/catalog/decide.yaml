@@ -74,7 +74,7 @@ modes:
           and the running cost. Weigh doing nothing, and using what is already there, as real options, and
           name the measurement that would justify more.
   - name: research
-    cues: [causal, correlation, dataset, empirical, evidence, experiment, finding, hypothesis, literature, meta-analysis,
+    cues: [causal, correlation, dataset, empirical, evidence, experiment, finding, hypothesis, literature, meta analysis,
       paper, replicate, replication, research, scientific, studies, study, survey, trial]
     lenses:
       - id: evidence-synthesizer

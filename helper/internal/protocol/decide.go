@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
-	"unicode"
 
 	"claude-council/helper/internal/catalog"
 	"claude-council/helper/internal/fault"
@@ -60,15 +58,13 @@ func prepareDecide(req *request.Request) error {
 
 // inferMode goes by the question's words. One cue alone proves little: "service" is not always software.
 func inferMode(req request.Request) request.Mode {
-	words := strings.FieldsFunc(strings.ToLower(req.Question), func(r rune) bool { return r != '-' && !unicode.IsLetter(r) })
-	if req.Base != "" || req.Diff && (len(words) == 0 || words[0] == "review") {
+	question := newPhrase(req.Question)
+	if req.Base != "" || req.Diff && (req.Question == "" || question.opensWith("review")) {
 		return request.ModeCodeReview
 	}
 	best, most := request.ModeDecision, 1
 	for _, mode := range catalog.Modes() {
-		cues := slices.DeleteFunc(slices.Clone(mode.Cues), func(cue string) bool {
-			return !slices.Contains(words, cue) && !slices.Contains(words, cue+"s")
-		})
+		cues := slices.DeleteFunc(slices.Clone(mode.Cues), func(cue string) bool { return !question.mentions(cue) })
 		if len(cues) > most {
 			best, most = request.Mode(mode.Name), len(cues)
 		}

@@ -91,7 +91,7 @@ func (d *decision) cast(r reading[tally.Ballot]) {
 		return
 	}
 	if r.Unreadable != nil {
-		d.Warn(fmt.Sprintf("The ballot of %s lacks usable scores, even after a repair. Its ranking counts, and no score was made up.", r.Seat))
+		d.Warn(fmt.Sprintf("The ballot of %s lacks some scores, even after a repair. Its ranking counts, and no score was made up.", r.Seat))
 	}
 	ballot.Reviewer = r.Seat
 	for _, shown := range r.Shown {

@@ -58,19 +58,8 @@ func decideBody(p *page) {
 
 func (p *page) decision(d *record.Decision) {
 	j := d.Judgement
-	switch {
-	case j != nil:
-	case d.Tally == nil:
-		p.say("There is no verdict, because the run ended before a tally. Nothing below has been judged.")
-		return
-	case p.run.Error != nil:
-		p.say("There is no verdict, because the run ended before it. The tally stands.")
-		return
-	case !p.run.Request.HasChair():
-		p.say("There is no verdict, because the run has no chair. The tally stands.")
-		return
-	default:
-		p.say("There is no verdict, because no chair gave one. The tally stands.")
+	if j == nil {
+		p.say("There is no verdict, because %s.", whyNoVerdict(p.run, d))
 		return
 	}
 	p.conclusion("## Verdict", p.run.Result.Verdict)
@@ -86,6 +75,19 @@ func (p *page) decision(d *record.Decision) {
 		p.conclusion("## Minority report", report)
 	} else {
 		p.say("The chair gave no minority report.")
+	}
+}
+
+func whyNoVerdict(run *record.Run, d *record.Decision) string {
+	switch {
+	case d.Tally == nil:
+		return "the run ended before a tally. Nothing below has been judged"
+	case run.Error != nil:
+		return "the run ended before it. The tally stands"
+	case !run.Request.HasChair():
+		return "the run has no chair. The tally stands"
+	default:
+		return "no chair gave one. The tally stands"
 	}
 }
 
@@ -109,9 +111,12 @@ func (p *page) tally(d *record.Decision) {
 		rows = append(rows, []string{plain(row.Proposal), mean, fmt.Sprint(row.FirstPlaces), plain(advisorOf(proposal)), plain(text.Clip(proposal.Position, 160))})
 	}
 	p.table([]string{"Response", "Score of 5", "Ranked first", "Advisor", "Position"}, rows)
-	lines := []string{soundness(t, len(d.Ballots))}
+	// One referee's scores make reviewers look more alike than they were, so firmness is told of the first tally.
+	lines := []string{soundness(d.Tally, len(d.Ballots))}
 	if d.Tally.Winner != t.Winner {
-		lines = append(lines, fmt.Sprintf("The debate changed the winner from %s to %s.", d.Tally.Winner, t.Winner))
+		lines = append(lines, fmt.Sprintf("The debate changed the winner from %s to %s, which leads by %s.", d.Tally.Winner, t.Winner, tally.Percent(t.Gap)))
+	} else if t != d.Tally {
+		lines = append(lines, fmt.Sprintf("After the debate it leads by %s.", tally.Percent(t.Gap)))
 	}
 	lines = append(lines, t.Cautions()...)
 	for _, reviewer := range d.Tally.Mismatches {
@@ -132,7 +137,7 @@ func scoreText(score float64) string {
 
 // soundness says in one line how firm a tally is.
 func soundness(t *tally.Tally, ballots int) string {
-	line := fmt.Sprintf("%s leads by %s on %s.", t.Winner, tally.Percent(t.Gap), text.Count(ballots, "blind ballot"))
+	line := fmt.Sprintf("On %s, %s leads by %s.", text.Count(ballots, "blind ballot"), t.Winner, tally.Percent(t.Gap))
 	if t.Agreement != nil {
 		line += fmt.Sprintf(" The rankings agree to %s.", tally.Percent(*t.Agreement))
 	}

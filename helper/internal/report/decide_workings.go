@@ -18,8 +18,12 @@ func (p *page) workings(d *record.Decision) {
 		p.list("", ownVendorLines(d.OwnVendor))
 	}
 	p.reviews(d.Ballots)
-	p.replies("The debate's turns", p.run.CallsIn(record.ArgueRound))
-	p.replies("Replies that could not be read", slices.DeleteFunc(slices.Clone(p.run.Calls), func(c record.Call) bool { return !unread(d, c) }))
+	for _, call := range p.run.CallsIn(record.ArgueRound) {
+		if call.Text != "" {
+			p.quote("## Debate: "+p.byline(call, ""), call.Text)
+		}
+	}
+	p.replies("Replies that counted for nothing", slices.DeleteFunc(slices.Clone(p.run.Calls), func(c record.Call) bool { return !unread(d, c) }))
 }
 
 // unread holds for a JSON reply of which nothing else in the report tells.
@@ -27,6 +31,8 @@ func unread(d *record.Decision, call record.Call) bool {
 	switch call.Round {
 	case record.ScoreRound:
 		return !slices.ContainsFunc(d.Ballots, func(b tally.Ballot) bool { return b.Reviewer == call.Seat })
+	case record.RescoreRound:
+		return d.Hearing == nil || len(d.Hearing.Concessions)+len(d.Hearing.Unresolved) == 0
 	case record.VerdictRound:
 		return d.Judgement == nil || d.Judgement.Chair != call.Seat
 	default:

@@ -19,8 +19,8 @@ func Count(proposals []Proposal, dimensions []Dimension, ballots []Ballot) Tally
 	if rule, _ := separate(first, second); first.Mean == second.Mean {
 		t.TieBreak = rule
 	}
-	if first := slices.IndexFunc(t.Standings, func(s Standing) bool { return s.PairwiseWins == len(proposals)-1 }); first >= 0 {
-		t.Condorcet = t.Standings[first].Proposal
+	if i := slices.IndexFunc(t.Standings, func(s Standing) bool { return s.PairwiseWins == len(proposals)-1 }); i >= 0 {
+		t.Condorcet = t.Standings[i].Proposal
 	}
 	t.Cycle = t.topCycle()
 	t.Agreement = p.agreement()
@@ -29,18 +29,17 @@ func Count(proposals []Proposal, dimensions []Dimension, ballots []Ballot) Tally
 	t.NearDuplicates = nearDuplicates(proposals)
 	t.DisputedRisks = p.disputedRisks(t.Standings)
 	t.Mismatches = p.reviewers(p.contradictsItself)
-	t.Unscored = p.reviewers(func(b Ballot) bool { return !p.scoresAll(b) })
+	t.Unscored = p.reviewers(p.unscored)
 	return t
 }
 
-// Revise puts each revision's score in the place of every reviewer's. The ballots given stay as they are.
+// Revise puts each revision's score in the place of those that reviewers gave. The ballots given stay as they are.
 func Revise(ballots []Ballot, revisions []Revision) []Ballot {
 	revised := slices.Clone(ballots)
 	for i := range revised {
 		assessments := maps.Clone(revised[i].Assessments)
 		for _, r := range revisions {
-			// A reviewer who scored nothing of a proposal does not begin to with one revision.
-			if a := assessments[r.Proposal]; len(a.Scores) > 0 {
+			if a := assessments[r.Proposal]; a.Scores[r.Dimension] > 0 {
 				a.Scores = maps.Clone(a.Scores)
 				a.Scores[r.Dimension] = r.Score
 				assessments[r.Proposal] = a
@@ -70,38 +69,37 @@ func normalised(dimensions []Dimension) []Dimension {
 	return scaled
 }
 
-// score is the weighted mean of the scores that were given.
-func (p poll) score(a Assessment) (score float64, ok bool) {
-	var sum, weight float64
-	for _, d := range p.dimensions {
-		if s, given := a.Scores[d.ID]; given {
-			sum, weight = sum+s*d.Weight, weight+d.Weight
-		}
-	}
-	if weight == 0 {
-		return 0, false
-	}
-	return sum / weight, true
+// common lists the dimensions on which a ballot scores every proposal. Other
+// scores do not count: a generous reviewer's few would look better than the rest.
+func (p poll) common(b Ballot) []Dimension {
+	return slices.DeleteFunc(slices.Clone(p.dimensions), func(d Dimension) bool {
+		return slices.ContainsFunc(p.proposals, func(proposal Proposal) bool { return b.Assessments[proposal.ID].Scores[d.ID] == 0 })
+	})
 }
 
-// scoresAll holds for the ballots whose scores count. Scores for only some
-// proposals would make a generous reviewer's few look better than the rest.
-func (p poll) scoresAll(b Ballot) bool {
-	return !slices.ContainsFunc(p.proposals, func(proposal Proposal) bool {
-		_, ok := p.score(b.Assessments[proposal.ID])
-		return !ok
-	})
+func (p poll) unscored(b Ballot) bool { return len(p.common(b)) == 0 }
+
+// score is a ballot's weighted mean for a proposal, or 0 if the ballot has only its ranking.
+func (p poll) score(b Ballot, id string) float64 {
+	var sum, weight float64
+	for _, d := range p.common(b) {
+		sum, weight = sum+b.Assessments[id].Scores[d.ID]*d.Weight, weight+d.Weight
+	}
+	if weight == 0 {
+		return 0
+	}
+	return sum / weight
 }
 
 func (p poll) contradictsItself(b Ballot) bool {
 	var best, bestOfFirst float64
 	for _, proposal := range p.proposals {
-		score, _ := p.score(b.Assessments[proposal.ID])
+		score := p.score(b, proposal.ID)
 		if best = max(best, score); b.tier(proposal.ID) == 0 {
 			bestOfFirst = max(bestOfFirst, score)
 		}
 	}
-	return p.scoresAll(b) && rounded(bestOfFirst) < rounded(best)
+	return rounded(bestOfFirst) < rounded(best)
 }
 
 func (p poll) reviewers(which func(Ballot) bool) []string {
@@ -118,7 +116,7 @@ func (p poll) reviewers(which func(Ballot) bool) []string {
 // standings has a row for each proposal, best first.
 func (p poll) standings() []Standing {
 	pairwise := p.pairwise()
-	scored := slices.DeleteFunc(slices.Clone(p.ballots), func(b Ballot) bool { return !p.scoresAll(b) })
+	scored := slices.DeleteFunc(slices.Clone(p.ballots), p.unscored)
 	rows := make([]Standing, len(p.proposals))
 	for i, proposal := range p.proposals {
 		rows[i] = Standing{Proposal: proposal.ID, Words: len(strings.Fields(proposal.Text))}
@@ -137,14 +135,13 @@ func (p poll) addScores(row *Standing, scored []Ballot) {
 	var scores, confidences, confidentScores []float64
 	byDimension := map[string][]float64{}
 	for _, b := range scored {
-		a := b.Assessments[row.Proposal]
-		score, _ := p.score(a)
+		a, score := b.Assessments[row.Proposal], p.score(b, row.Proposal)
 		scores, row.ByReviewer[b.Reviewer] = append(scores, score), rounded(score)
 		if a.Confidence != nil {
 			confidences, confidentScores = append(confidences, *a.Confidence), append(confidentScores, *a.Confidence*score)
 		}
-		for dimension, s := range a.Scores {
-			byDimension[dimension] = append(byDimension[dimension], s)
+		for _, d := range p.common(b) {
+			byDimension[d.ID] = append(byDimension[d.ID], a.Scores[d.ID])
 		}
 	}
 	row.Mean, row.Median, row.Variance = rounded(mean(scores)), rounded(median(scores)), rounded(variance(scores))
@@ -161,6 +158,9 @@ const byID = "proposal id"
 
 // separate finds the first rule that tells two rows apart. The order is negative if a is the better.
 func separate(a, b Standing) (rule string, order int) {
+	if a.Mean == 0 && a.Borda != b.Borda {
+		return "the rankings, since no ballot has scores", cmp.Compare(b.Borda, a.Borda)
+	}
 	higher := func(dimension string) int { return cmp.Compare(b.ByDimension[dimension], a.ByDimension[dimension]) }
 	for _, r := range []struct {
 		name  string

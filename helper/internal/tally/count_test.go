@@ -135,6 +135,22 @@ func TestScoresForOnlySomeProposalsDoNotCount(t *testing.T) {
 	}
 }
 
+func TestADimensionThatOneProposalLacksCountsForNone(t *testing.T) {
+	b := ballot("r", "AB", 4, 3)
+	delete(b.Assessments["A"].Scores, "simplicity")
+	b.Assessments["B"].Scores["simplicity"] = 5
+	if second := Count(proposalsOf("AB"), dimensions, []Ballot{b}).Standings[1]; second.Mean != 3 || len(second.ByDimension) != 3 {
+		t.Errorf("got %+v", second)
+	}
+}
+
+func TestWithoutScoresTheRankingsDecide(t *testing.T) {
+	b := Ballot{Ranking: [][]string{{"B"}, {"A"}}, Assessments: map[string]Assessment{"B": {Errors: []string{"wrong"}}}}
+	if got := Count(proposalsOf("AB"), dimensions, []Ballot{b}); got.Winner != "B" || got.Standings[0].Mean != 0 {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestRevisionLeavesTheFirstBallotsAlone(t *testing.T) {
 	ballots := []Ballot{ballot("r1", "AB", 4, 3.5), ballot("r2", "AB", 4, 3.5)}
 	revised := Revise(ballots, []Revision{{Proposal: "A", Dimension: "correctness", Score: 1}})

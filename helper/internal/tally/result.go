@@ -33,7 +33,7 @@ type Tally struct {
 	DisputedRisks []DisputedRisk `json:"disputed_risks,omitempty"`
 	// Mismatches lists the reviewers whose first choice is not the proposal that they scored highest.
 	Mismatches []string `json:"mismatches,omitempty"`
-	// Unscored lists the reviewers who left a proposal without scores. Only their rankings count.
+	// Unscored lists the reviewers who scored no dimension for every proposal. Only their rankings count.
 	Unscored []string `json:"unscored,omitempty"`
 }
 

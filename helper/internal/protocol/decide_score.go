@@ -87,6 +87,7 @@ func scoresGiven(b tally.Ballot) (n int) {
 func (d *decision) cast(r reading[tally.Ballot]) {
 	ballot := r.Value
 	if ballot.Ranking == nil {
+		d.Unreadable = append(d.Unreadable, r.Seat)
 		d.Warn(fmt.Sprintf("The ballot of %s is unreadable and was not counted: %v.", r.Seat, r.Unreadable))
 		return
 	}

@@ -33,7 +33,7 @@ func (d *decision) verdict(ctx context.Context) error {
 			d.Judgement, d.Result.Verdict, d.Result.MinorityReport = &v.Judgement, render("decide-verdict-text", v), v.MinorityReport
 			return nil
 		}
-		d.failed[r.Seat] = true
+		d.failed[r.Seat], d.Unreadable = true, append(d.Unreadable, r.Seat)
 		d.Warn(fmt.Sprintf("The verdict of %s is unreadable and was set aside: %v.", r.Seat, r.Unreadable))
 	}
 	d.Warn("There is no verdict, because no chair gave one that could be read. The tally stands.")

@@ -36,6 +36,8 @@ type Decision struct {
 	Plan      string         `json:"plan,omitempty"`
 	Proposals []Proposal     `json:"proposals,omitempty"`
 	Ballots   []tally.Ballot `json:"reviews,omitempty"`
+	// Unreadable lists the seats whose ballot or verdict could not be read.
+	Unreadable []string `json:"unreadable_seats,omitempty"`
 	// Tally is the reviewers' count, which a debate never changes.
 	Tally *tally.Tally `json:"tally,omitempty"`
 	// OwnVendor shows how reviewers scored proposals from their own maker's models.
@@ -114,3 +116,6 @@ func (d *Decision) Proposal(id string) Proposal {
 	}
 	return Proposal{ID: id}
 }
+
+// LostVoices reports whether a decision was reached without a reply that arrived, but could not be read.
+func (r Result) LostVoices() bool { return r.Decision != nil && len(r.Decision.Unreadable) > 0 }

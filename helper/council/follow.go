@@ -22,6 +22,7 @@ type followed struct {
 // keepsSeats holds when the user has not chosen others: only the same seats have answers of their own.
 func (f followed) keepsSeats(req Request) bool {
 	return f.run != nil && f.run.Protocol == req.Protocol && req.Protocol != Panel &&
+		f.run.Request.Mode == req.Mode && f.run.Request.Depth == req.Depth && req.Specialist == "" &&
 		len(req.Providers)+len(req.Roles)+len(req.Named)+req.Members == 0 && !req.Local && req.NoParticipate == f.run.Request.NoParticipate
 }
 
@@ -57,7 +58,7 @@ func (c *Council) earlier(ctx context.Context, ref string, redactor *redact.Reda
 func exchangeOf(run *Run) record.Exchange {
 	exchange := record.Exchange{Question: run.Question, Answers: map[string]string{}}
 	for _, call := range run.Calls {
-		if call.Answered() && !call.Chair {
+		if call.Answered() && !call.Chair && (run.Protocol != Decide || call.Round == record.AdviseRound) {
 			exchange.Answers[call.Seat] = strings.TrimSpace(exchange.Answers[call.Seat] + "\n\n" + call.Text)
 		}
 	}

@@ -38,6 +38,7 @@ func (c *Council) play(ctx context.Context, j *job) (*Run, error) {
 	run.Result, run.Seconds = session.Result, e.Clock()
 	conclude(ctx, run, err)
 
+	e.Keep("the HTML page", c.writePage(j))
 	outputErr := c.deliver(j)
 	e.Keep("the report", c.writeReport(run))
 	e.Keep("the run's record", j.dir.Save(run))
@@ -45,6 +46,7 @@ func (c *Council) play(ctx context.Context, j *job) (*Run, error) {
 	if run.Status.Final() {
 		c.forgetRights(j)
 		c.store.Prune(c.options.Now(), c.cfg.Limits.KeepRuns, j.dir)
+		discard(j)
 	}
 	if run.Error != nil {
 		return run, run.Error
@@ -54,7 +56,7 @@ func (c *Council) play(ctx context.Context, j *job) (*Run, error) {
 
 func (c *Council) engine(j *job) *engine.Engine {
 	req := j.run.Request
-	with := c.roster.Equip(c.options.Now, !req.NoCache)
+	with := c.roster.Equip(c.options.Now, !req.NoCache && !req.LeavesNothing())
 	return &engine.Engine{
 		Run: j.run, Dir: j.dir, Image: j.image, Now: c.options.Now, Began: c.options.Now(),
 		OnlySubmitted: j.onlySubmitted, Observe: c.options.Observe,
@@ -97,7 +99,7 @@ func conclude(ctx context.Context, run *Run, err error) {
 	status := record.Failed
 	pause, paused := errors.AsType[*engine.Pause](err)
 	switch {
-	case err == nil && slices.ContainsFunc(run.Calls, func(c Call) bool { return c.Status != record.OK }), err == nil && run.Result.LostSeats():
+	case err == nil && slices.ContainsFunc(run.Calls, func(c Call) bool { return c.Status != record.OK && !run.MadeUpFor(c) }), err == nil && (run.Result.LostSeats() || run.Result.LostVoices()):
 		status = record.Partial
 	case err == nil:
 		status = record.Completed

@@ -34,6 +34,8 @@ type job struct {
 	privileged bool
 	// onlySubmitted is that of engine.Engine.
 	onlySubmitted bool
+	// unlock frees the run, and may be called twice.
+	unlock func()
 }
 
 // prepare checks a request, seats it and freezes its material. It writes nothing.

@@ -148,6 +148,7 @@ func (c *Council) claim(ctx context.Context, ref string) (j *job, unlock func(),
 		unlock()
 		return nil, nil, err
 	}
+	j.unlock = unlock
 	return j, unlock, nil
 }
 

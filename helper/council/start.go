@@ -27,6 +27,9 @@ func (c *Council) Start(ctx context.Context, req Request) (*Run, error) {
 
 // Launch stores a new run and calls nobody. Next plays it, in any process.
 func (c *Council) Launch(ctx context.Context, req Request) (*Run, error) {
+	if err := refuseUnattended(req); err != nil {
+		return nil, err
+	}
 	j, unlock, err := c.launch(ctx, req)
 	if err != nil {
 		return nil, err
@@ -60,6 +63,7 @@ func (c *Council) launch(ctx context.Context, req Request) (j *job, unlock func(
 		return nil, nil, fault.New(fault.Internal, "the run could not be stored, so nobody was asked: %v", err).
 			Hint("free some space, or set COUNCIL_RUNS_DIR to another directory")
 	}
+	j.unlock = unlock
 	return j, unlock, nil
 }
 

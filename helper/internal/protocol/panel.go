@@ -1,3 +1,134 @@
 package protocol
 
-var panelProtocols []Protocol
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"claude-council/helper/internal/engine"
+	"claude-council/helper/internal/fault"
+	"claude-council/helper/internal/material"
+	"claude-council/helper/internal/provider"
+	"claude-council/helper/internal/record"
+	"claude-council/helper/internal/request"
+	"claude-council/helper/internal/roster"
+	"claude-council/helper/internal/text"
+)
+
+var panelProtocols = []Protocol{{
+	Name:    request.Panel,
+	Summary: "run agents in roles that you write for the task, each able to read the project",
+	Examples: []string{
+		"panel --check-staging-dir DIR",
+		"panel --roles-file DIR/roles.json --context-file DIR/context.md",
+		"panel --roles-file DIR/roles.json --providers claude --writer fixer < notes.md",
+	},
+	Revision: 1,
+	Prepare:  preparePanel,
+	Need:     panelNeed,
+	Attach:   func(_ request.Request, attach *material.Request) { attach.Budget = panelBytes },
+	Calls: func(run *record.Run) (least, most int) {
+		calls := len(run.Seats)
+		if calls > 1 && run.Request.HasChair() {
+			calls++
+		}
+		return calls, calls
+	},
+	Play: playPanel,
+}}
+
+// panelBytes stands in for no budget: it is twice the largest context that is read.
+const panelBytes = 128 << 20
+
+func preparePanel(req *request.Request) error {
+	roles := req.PanelRoles
+	if len(roles) == 0 {
+		return fault.New(fault.BadArg, "a panel needs its roles").
+			Hint("write roles.json and context.md in a directory from `council stage`, and run `council panel --roles-file DIR/roles.json --context-file DIR/context.md`")
+	}
+	ids := make([]string, len(roles))
+	for i, role := range roles {
+		ids[i] = role.ID
+	}
+	switch {
+	case req.Writer != "" && !slices.Contains(ids, req.Writer):
+		return fault.New(fault.BadArg, "--writer names %q, and no role has that id", req.Writer).Hint("use one of %s", someOf(ids))
+	case req.Writer != "" && (req.NoTools || req.Local):
+		return fault.New(fault.BadArg, "a writer needs an agent CLI with tools").Hint("leave out --writer, or else --access none and --local")
+	case req.Writer != "":
+		req.Access = provider.WriteAccess
+	case req.NoTools:
+		req.Access = provider.NoAccess
+	default:
+		req.Access = provider.ReadAccess
+	}
+
+	// Roles without a provider of their own go round those that the user has named.
+	named, next := req.Providers, 0
+	if len(named) == 0 {
+		named = []string{"codex"}
+	}
+	req.Providers = make([]string, len(roles))
+	for i, role := range roles {
+		if req.Providers[i] = role.Provider; role.Provider == "" {
+			req.Providers[i] = named[next%len(named)]
+			next++
+		}
+	}
+	// The workspace may have changed since any earlier answer.
+	req.Roles, req.Members, req.NoCache, req.Chair = nil, 0, true, cmp.Or(req.Chair, request.ChairNone)
+	req.Question = cmp.Or(req.Question, fmt.Sprintf("What does each role (%s) find in the work that the context describes?", someOf(ids)))
+	return nil
+}
+
+func someOf(ids []string) string { return text.Clip(strings.Join(ids, ", "), 200) }
+
+func panelNeed(req request.Request) roster.Need {
+	need := roster.Need{NamedForRoles: true}
+	for _, role := range req.PanelRoles {
+		need.Roles = append(need.Roles, record.Role{ID: role.ID, Name: role.Label, Prompt: role.Instruction})
+	}
+	return need
+}
+
+func playPanel(ctx context.Context, s *Session) error {
+	ids := make([]string, len(s.Seats))
+	for i, seat := range s.Seats {
+		ids[i] = seat.ID
+	}
+	s.Announce(fmt.Sprintf("a panel of %s: %s", text.Count(len(ids), "role"), someOf(ids)))
+	answers, err := s.everyone(ctx, record.PanelRound, s.Seats, func(_ int, seat record.Seat) engine.Turn { return roleTurn(s, seat) })
+	if err != nil {
+		return err
+	}
+	if err := s.requireQuorum(len(answers), 1); err != nil || len(answers) == 1 || !s.Request.HasChair() {
+		return err
+	}
+	blinded := s.blind(answers)
+	turn := s.turn("panel-synthesis", struct {
+		Answers   responses
+		OneVendor bool
+	}{blinded, oneVendor(answers)})
+	turn.Shown, turn.Access = blinded.labels(), provider.NoAccess
+	synthesis, _, err := s.askChair(ctx, record.SynthesisRound, turn)
+	s.Result.Synthesis = synthesis.Text
+	return err
+}
+
+// roleTurn gives a role its instruction both before and after the context, which may be very long.
+func roleTurn(s *Session, seat record.Seat) engine.Turn {
+	part := struct {
+		speaker
+		Writes, BesideWriter bool
+	}{s.speaker(seat), seat.Role.ID == s.Request.Writer, s.Request.Writer != ""}
+	turn := engine.Turn{
+		Prompt: provider.Prompt{System: render("panel-opening", part), Context: s.context, Task: render("panel-task", part)},
+		Image:  true, Access: s.Request.Access, Thread: s.Request.Session + "/" + seat.Role.ID,
+	}
+	if turn.Access == provider.WriteAccess && !part.Writes {
+		turn.Access = provider.ReadAccess
+	}
+	return turn
+}

@@ -1,0 +1,130 @@
+package council
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"strings"
+
+	plugin "claude-council"
+	"claude-council/helper/internal/fault"
+	"claude-council/helper/internal/provider"
+	"claude-council/helper/internal/record"
+	"claude-council/helper/internal/request"
+	"claude-council/helper/internal/text"
+)
+
+// PanelRole is one role of a panel.
+type PanelRole = request.PanelRole
+
+// LoadPanel gives a panel's request its roles, its context and the session whose
+// threads it resumes. Both files must be in one private directory; contextFile may be "".
+func (c *Council) LoadPanel(ctx context.Context, req *Request, rolesFile, contextFile string) error {
+	rolesFile = c.cfg.Resolve(rolesFile)
+	dir, err := c.openStaged(ctx, filepath.Dir(rolesFile))
+	if err != nil {
+		return err
+	}
+	data, err := readStaged(dir, rolesFile, "the roles")
+	if err != nil {
+		return err
+	}
+	if req.PanelRoles, err = request.ParseRoles(rolesFile, data); err != nil {
+		return err
+	}
+	redactor := c.redactor(req.NoRedact)
+	for i := range req.PanelRoles {
+		role := &req.PanelRoles[i]
+		role.Label, _ = redactor.Text(role.Label)
+		role.Instruction, _ = redactor.Text(role.Instruction)
+	}
+	if contextFile != "" {
+		contextFile = c.cfg.Resolve(contextFile)
+		if req.HostContext, err = readStaged(dir, contextFile, "the working context"); err != nil {
+			return err
+		}
+		if err := CheckContext(contextFile, req.HostContext); err != nil {
+			return err
+		}
+	}
+	// Files under other names would stay in the run unredacted, so such a directory is only read.
+	if rolesFile == dir.File(record.RolesFile) && (contextFile == "" || contextFile == dir.File(record.ContextFile)) {
+		req.Staged = dir.Path
+	}
+	session, err := c.cfg.Env.Session()
+	sum := sha256.Sum256([]byte(session))
+	req.Session = hex.EncodeToString(sum[:8])
+	return err
+}
+
+func readStaged(dir record.Dir, path, what string) ([]byte, error) {
+	if filepath.Dir(path) != dir.Path {
+		return nil, fault.New(fault.BadStaging, "%s is not in the directory of the roles", path).Hint("move it to %s", dir.File(record.ContextFile))
+	}
+	data, err := dir.Read(filepath.Base(path), MaxInputBytes)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, fault.New(fault.BadStaging, "%s does not exist", path).Hint("write %s to it, then run this again", what)
+	case errors.Is(err, fs.ErrPermission):
+		return nil, fault.New(fault.BadStaging, "%s cannot be read", path).Hint("run `chmod 600 %s`", path)
+	default:
+		return data, err
+	}
+}
+
+// CheckContext refuses a panel's working context that is blank, or is not text. source names it.
+func CheckContext(source string, data []byte) error {
+	switch content, valid := text.Decode(data); {
+	case !valid || strings.ContainsRune(content, 0):
+		return fault.New(fault.BadStaging, "%s is not valid UTF-8 text", source).Hint("save it as UTF-8")
+	case strings.TrimSpace(content) == "":
+		return fault.New(fault.BadStaging, "%s is empty", source).Hint("put the goal, the state of the work and the evidence in it")
+	default:
+		return nil
+	}
+}
+
+// CheckPanel is the preflight of a panel that is loaded: every role must have a
+// provider that is set up and can be held to the role's access. It returns a line that says so.
+func (c *Council) CheckPanel(req Request) (summary string, err error) {
+	p, err := settle(&req)
+	if err != nil {
+		return "", err
+	}
+	if _, err := c.cfg.Env.AgentLimits(); err != nil {
+		return "", err
+	}
+	seating, err := c.roster.Seat(req, p.Need(req))
+	if err != nil {
+		return "", err
+	}
+	for _, seat := range seating.Seats {
+		if err := c.checkRole(req, seat); err != nil {
+			return "", err
+		}
+	}
+	return fmt.Sprintf("(%s; max parallel %d) version=%s", text.Count(len(seating.Seats), "role"), c.roster.Parallel(Panel), plugin.Version()), nil
+}
+
+func (c *Council) checkRole(req Request, seat Seat) error {
+	writes := seat.Role.ID == req.Writer
+	if seat.ByHost() && !writes {
+		return nil
+	}
+	source, _ := c.roster.Source(seat.Provider)
+	switch cli := source.CLI; {
+	case source.Missing != nil:
+		return fault.New(fault.BadStaging, "the role %s runs on %s, and %s", seat.Role.ID, seat.Provider, source.Missing.Message).Hint("%s", source.Missing.Help)
+	case writes && (cli == nil || !cli.Holds(provider.WriteAccess)):
+		return fault.New(fault.BadArg, "the writer %s runs on %s, which cannot write inside the project alone", seat.Role.ID, seat.Provider).
+			Hint(`give that role "provider": "codex", or another agent CLI`)
+	case cli != nil && !req.NoTools && !cli.Holds(provider.ReadAccess):
+		return fault.New(fault.BadArg, "the role %s runs on %s, which cannot be kept to reading", seat.Role.ID, seat.Provider).Hint("pass --access none")
+	default:
+		return nil
+	}
+}

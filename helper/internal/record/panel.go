@@ -1,0 +1,4 @@
+package record
+
+// PanelRound is a panel's only round.
+const PanelRound = "panel"

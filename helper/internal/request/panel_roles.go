@@ -1,0 +1,107 @@
+package request
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"claude-council/helper/internal/fault"
+	"claude-council/helper/internal/text"
+)
+
+// PanelRole is one role of a roles file.
+type PanelRole struct {
+	ID, Label, Instruction string
+	// Provider is its seat, as provider[:model][@effort], or "".
+	Provider string
+}
+
+const roleExample = `{"id": "races", "label": "Race conditions", "instruction": ["One sentence.", "Another."]}`
+
+// ParseRoles reads a roles file, or names its first defect and the one way to mend it.
+func ParseRoles(path string, data []byte) ([]PanelRole, error) {
+	defect := func(format string, args ...any) *fault.Error {
+		return fault.New(fault.BadStaging, "%s: %s", path, fmt.Sprintf(format, args...))
+	}
+	content, valid := text.Decode(data)
+	if !valid {
+		return nil, defect("it is not valid UTF-8").Hint("save it as UTF-8")
+	}
+	var document any
+	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(content), &document)); ok {
+		return nil, defect("line %d is not valid JSON: %v", 1+strings.Count(content[:syntax.Offset], "\n"), syntax).
+			Hint("write the whole file again, as [%s]", roleExample)
+	}
+	entries, _ := document.([]any)
+	if len(entries) == 0 {
+		return nil, defect("it must be a list of one or more roles").Hint("write it as [%s]", roleExample)
+	}
+	roles, seen := make([]PanelRole, len(entries)), map[string]bool{}
+	for i, entry := range entries {
+		role, problem := parseRole(entry)
+		if problem == nil && seen[role.ID] {
+			problem = fault.New(fault.BadStaging, "has the id %q, as an earlier role does", role.ID).Hint("give it another id")
+		}
+		if problem != nil {
+			return nil, defect("role %d %s", i+1, problem.Message).Hint("%s", problem.Help)
+		}
+		roles[i], seen[role.ID] = role, true
+	}
+	return roles, nil
+}
+
+func parseRole(entry any) (role PanelRole, problem *fault.Error) {
+	defect := func(format string, args ...any) *fault.Error { return fault.New(fault.BadStaging, format, args...) }
+	given, ok := entry.(map[string]any)
+	if !ok {
+		return role, defect("is not an object").Hint("write it as %s", roleExample)
+	}
+	fields, known := map[string]any{}, []string{"id", "label", "instruction", "provider"}
+	for _, key := range slices.Sorted(maps.Keys(given)) {
+		name := strings.ToLower(strings.TrimSpace(key))
+		if !slices.Contains(known, name) {
+			problem = defect("has the unknown key %q", key).Hint("remove it; a role has only %s", strings.Join(known, ", "))
+			if near, ok := text.Nearest(name, known); ok && given[near] == nil {
+				problem = problem.Hint("rename it to %q", near)
+			}
+			return role, problem
+		}
+		fields[name] = given[key]
+	}
+	role.ID, _ = fields["id"].(string)
+	role.Label, _ = fields["label"].(string)
+	role.Provider, ok = fields["provider"].(string)
+	role.Label, role.Provider, role.Instruction = strings.TrimSpace(role.Label), strings.TrimSpace(role.Provider), joinSentences(fields["instruction"])
+	switch {
+	case role.ID == "":
+		return role, defect(`has no "id" as text`).Hint(`add one, such as "id": "races"`)
+	case strings.Trim(role.ID, "abcdefghijklmnopqrstuvwxyz0123456789_-") != "":
+		return role, defect("has the id %q", role.ID).Hint("use only a-z, 0-9, - and _ in it")
+	case role.Label == "":
+		return role, defect(`has no "label" as text`).Hint(`add one, such as "label": "Race conditions"`)
+	case strings.ContainsAny(fields["label"].(string), "\r\n\v\f\x1c\x1d\x1e\u0085\u2028\u2029"):
+		return role, defect("has a line break in its label").Hint("write the label on one line")
+	case role.Instruction == "":
+		return role, defect(`needs as its "instruction" a list of texts, none of them blank`).Hint(`write it as "instruction": ["One sentence.", "Another."]`)
+	case !ok && fields["provider"] != nil:
+		return role, defect(`has a "provider" that is not text`).Hint(`write it as "provider": "claude", or remove it`)
+	}
+	return role, nil
+}
+
+// joinSentences is "" unless value is a list of texts that are not blank.
+func joinSentences(value any) string {
+	items, _ := value.([]any)
+	var words []string
+	for _, item := range items {
+		sentence, _ := item.(string)
+		if strings.TrimSpace(sentence) == "" {
+			return ""
+		}
+		words = append(words, strings.Fields(sentence)...)
+	}
+	return strings.Join(words, " ")
+}

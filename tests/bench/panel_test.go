@@ -21,7 +21,7 @@ echo '{"type":"thread.started","thread_id":"01a2ae11-5162-7790-abcd-e06b815ff564
 {"type":"turn.completed"}'
 `
 
-// The figures include the fake CLI and its guard, and all but the first run resume their threads.
+// The figures include the fake CLI, and all but the first run resume their threads.
 func TestPanel(t *testing.T) {
 	w := sandbox.New(t)
 	w.Commit()

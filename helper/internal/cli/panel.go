@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 
 	"claude-council/helper/council"
@@ -74,6 +75,10 @@ func runPanel(ctx context.Context, in *invocation) error {
 		if err := council.CheckContext("standard input", req.Input); err != nil {
 			return err
 		}
+	}
+	if len(req.HostContext)+len(req.Input) > 1<<20 {
+		// The heap is now a few huge texts. They cost next to nothing to collect, and their garbage would double it.
+		debug.SetGCPercent(10)
 	}
 	return in.start(ctx, c, req)
 }

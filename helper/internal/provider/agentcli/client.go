@@ -46,10 +46,7 @@ func (c *Client) Ask(ctx context.Context, req provider.Request) (provider.Reply,
 	if err := c.refusal(req); err != nil {
 		return provider.Reply{}, err
 	}
-	desk, err := c.openDesk(req)
-	if err != nil {
-		return provider.Reply{}, err
-	}
+	desk := c.desk(req)
 	defer func() { _ = os.RemoveAll(desk) }()
 
 	earlier := c.loadThread(req)
@@ -109,7 +106,9 @@ var (
 func (c *Client) attempt(ctx context.Context, l *launch) *attempt {
 	l.process = process{path: c.path, dir: l.desk, env: c.environment(), silence: c.silence, alive: l.Watch().Active}
 	l.userEnv, l.user, l.root, l.read = c.cfg.Env, c.user, c.cfg.Root, c.read
-	c.command(l)
+	if c.command(l); l.dir == l.desk {
+		l.check(os.MkdirAll(l.desk, 0o700))
+	}
 	a := &attempt{client: c, launch: l, transcript: &transcript{watcher: l.Watch()}, stopped: l.err}
 	if l.err != nil {
 		return a

@@ -3,6 +3,7 @@ package agentcli
 import (
 	"bufio"
 	"cmp"
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"io"
@@ -39,16 +40,15 @@ type launch struct {
 	err              error
 }
 
-// newDesk makes a private temporary directory.
-func newDesk(env config.Env) (string, error) {
-	parent, err := filepath.Abs(cmp.Or(env.Get("TMPDIR"), os.TempDir()))
-	if err == nil {
-		var desk string
-		if desk, err = os.MkdirTemp(parent, "council-seat-"); err == nil {
-			return desk, nil
-		}
+// temporaryDesk names a directory that nobody can guess. It is made when it is first needed.
+func temporaryDesk(cfg *config.Config) string {
+	return filepath.Join(cfg.Resolve(cmp.Or(cfg.Env.Get("TMPDIR"), os.TempDir())), "council-seat-"+strings.ToLower(rand.Text()))
+}
+
+func (l *launch) check(err error) {
+	if err != nil && l.err == nil {
+		l.err = &provider.Error{Kind: provider.Other, Message: err.Error(), Help: "free some space, or set TMPDIR to a directory that you can write to"}
 	}
-	return "", &provider.Error{Kind: provider.Other, Message: err.Error(), Help: "set TMPDIR to a directory that you can write to"}
 }
 
 func (l *launch) add(args ...string) { l.args = append(l.args, args...) }
@@ -99,14 +99,14 @@ func (l *launch) tools(read, write []string) []string {
 // file writes a file on the desk, and returns its path.
 func (l *launch) file(name string, write func(io.Writer)) string {
 	target := filepath.Join(l.desk, filepath.FromSlash(name))
-	l.err = cmp.Or(l.err, os.MkdirAll(filepath.Dir(target), 0o700))
+	l.check(os.MkdirAll(filepath.Dir(target), 0o700))
 	f, err := os.OpenFile(target, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
 	if err == nil {
 		buffered := bufio.NewWriter(f)
 		write(buffered)
 		err = errors.Join(buffered.Flush(), f.Close())
 	}
-	l.err = cmp.Or(l.err, err)
+	l.check(err)
 	return target
 }
 

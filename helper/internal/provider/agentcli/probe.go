@@ -74,8 +74,8 @@ func (c *Client) check(ctx context.Context) (health provider.Health, loggedIn bo
 
 // output runs the CLI outside the project, and returns both of its streams.
 func (c *Client) output(ctx context.Context, args ...string) (output string, exit int, err error) {
-	desk, err := newDesk(c.cfg.Env)
-	if err != nil {
+	desk := temporaryDesk(c.cfg)
+	if err := os.MkdirAll(desk, 0o700); err != nil {
 		return "", 0, err
 	}
 	defer func() { _ = os.RemoveAll(desk) }()

@@ -31,10 +31,7 @@ const exitNoModel = 3
 
 // Ask implements provider.Provider.
 func (s Script) Ask(ctx context.Context, req provider.Request) (provider.Reply, error) {
-	desk, err := newDesk(s.Config.Env)
-	if err != nil {
-		return provider.Reply{}, err
-	}
+	desk := temporaryDesk(s.Config)
 	defer func() { _ = os.RemoveAll(desk) }()
 	l := s.launch(req, desk)
 	if l.err != nil {

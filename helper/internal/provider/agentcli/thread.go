@@ -82,14 +82,13 @@ func (c *Client) lockThread(ctx context.Context, req provider.Request) (unlock f
 	}
 }
 
-// openDesk makes an empty private directory. A thread always gets the same one,
+// desk is a call's private directory. A thread always gets the same one,
 // since some CLIs file their sessions under the directory that they ran in.
-func (c *Client) openDesk(req provider.Request) (string, error) {
-	path := c.threadPath(req)
-	if path == "" {
-		return newDesk(c.cfg.Env)
+func (c *Client) desk(req provider.Request) string {
+	if path := c.threadPath(req); path != "" {
+		return path + ".desk"
 	}
-	return path + ".desk", os.MkdirAll(path+".desk", 0o700)
+	return temporaryDesk(c.cfg)
 }
 
 // loadThread takes what it cannot read for no thread.

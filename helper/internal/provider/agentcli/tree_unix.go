@@ -4,60 +4,99 @@ package agentcli
 
 import (
 	"crypto/rand"
+	"fmt"
 	"io"
+	"maps"
 	"os"
 	"os/exec"
+	"slices"
+	"strings"
+	"sync"
 	"syscall"
 )
 
-// guardScript leads a program's process group, and ends it once its own input
-// closes. The system closes that input however the helper dies, so even kill -9
-// leaves nothing behind. Where there is a /proc, the mark in their environment
-// also finds the processes that have left the group.
-const guardScript = `trap '' HUP INT TERM TTIN TTOU
-read -r _
+// reaperScript waits for the end of its input, whose last line lists process groups.
+// It asks those to stop, then kills them. Where there is a /proc, the mark in
+// their environment also finds the processes that have left their group.
+const reaperScript = `trap '' HUP INT TERM
+groups=
+while read -r line; do groups=$line; done
+[ -n "$groups" ] || exit
 marked() { grep -lsF -e "$1" /proc/[0-9]*/environ | cut -d/ -f3; }
-kill -s TERM 0 $(marked "$1")
+kill -s TERM -- $groups $(marked "$1")
 sleep 0.5
-kill -s KILL $(marked "$1") 0`
+kill -s KILL -- $groups $(marked "$1")`
 
-// tree is a program and all that it starts.
-type tree struct {
-	guard *exec.Cmd
-	leash io.Closer
+func reaper(mark string) *exec.Cmd {
+	cmd := exec.Command("/bin/sh", "-c", reaperScript, "council-reaper", mark)
+	cmd.Dir, cmd.Env, cmd.SysProcAttr = "/", []string{"PATH=/usr/bin:/bin:" + os.Getenv("PATH")}, &syscall.SysProcAttr{Setpgid: true}
+	return cmd
 }
 
-func startTree(cmd *exec.Cmd) (*tree, error) {
-	mark := "COUNCIL_SEAT_MARK=" + rand.Text()
-	guard := exec.Command("/bin/sh", "-c", guardScript, "council-guard", mark)
-	guard.Env, guard.SysProcAttr = []string{"PATH=/usr/bin:/bin:" + os.Getenv("PATH")}, &syscall.SysProcAttr{Setpgid: true}
-	guard.Dir = "/"
-	leash, err := guard.StdinPipe()
+// guard is a reaper for all the trees of this process. The system closes its input
+// however we die, so even kill -9 leaves nothing behind.
+type guard struct {
+	mark  string
+	leash io.Writer
+
+	mu     sync.Mutex
+	groups map[string]bool
+}
+
+var sharedGuard = sync.OnceValues(func() (*guard, error) {
+	g := &guard{mark: "COUNCIL_SEAT_MARK=" + rand.Text(), groups: map[string]bool{}}
+	cmd := reaper(g.mark)
+	leash, err := cmd.StdinPipe()
 	if err != nil {
 		return nil, err
 	}
-	if err := guard.Start(); err != nil {
+	g.leash = leash
+	return g, cmd.Start()
+})
+
+func (g *guard) watch(group string, watched bool) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.groups[group] = true; !watched {
+		delete(g.groups, group)
+	}
+	fmt.Fprintln(g.leash, strings.Join(slices.Collect(maps.Keys(g.groups)), " "))
+}
+
+// tree is a program and all that it starts.
+type tree struct {
+	guard *guard
+	mark  string
+	pid   int
+}
+
+func startTree(cmd *exec.Cmd) (*tree, error) {
+	g, err := sharedGuard()
+	if err != nil {
 		return nil, err
 	}
-	t := &tree{guard, leash}
-	cmd.Env, cmd.SysProcAttr = append(cmd.Env, mark), &syscall.SysProcAttr{Setpgid: true, Pgid: guard.Process.Pid}
+	t := &tree{guard: g, mark: g.mark + rand.Text()}
+	// In a session of its own, it cannot stop to ask something at the user's terminal.
+	cmd.Env, cmd.SysProcAttr = append(cmd.Env, t.mark), &syscall.SysProcAttr{Setsid: true}
 	if err := cmd.Start(); err != nil {
-		t.release()
 		return nil, err
 	}
+	t.pid = cmd.Process.Pid
+	g.watch(t.group(), true)
 	return t, nil
 }
 
-// end asks the processes to stop, then kills them.
+func (t *tree) group() string { return fmt.Sprint(-t.pid) }
+
+// end stops the processes in good order.
 func (t *tree) end() {
-	_ = t.leash.Close()
-	_ = t.guard.Wait()
+	cmd := reaper(t.mark)
+	cmd.Stdin = strings.NewReader(t.group() + "\n")
+	_ = cmd.Run()
 }
 
-// release kills what is left of the group. Until the guard has been waited for, its id can be nobody else's.
+// release kills what the program has left in its group.
 func (t *tree) release() {
-	if t.guard.ProcessState == nil {
-		_ = syscall.Kill(-t.guard.Process.Pid, syscall.SIGKILL)
-		_ = t.guard.Wait()
-	}
+	_ = syscall.Kill(-t.pid, syscall.SIGKILL)
+	t.guard.watch(t.group(), false)
 }

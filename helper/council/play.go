@@ -56,7 +56,7 @@ func (c *Council) play(ctx context.Context, j *job) (*Run, error) {
 
 func (c *Council) engine(j *job) *engine.Engine {
 	req := j.run.Request
-	with := c.roster.Equip(c.options.Now, !req.NoCache && !req.LeavesNothing())
+	with := c.roster.EquipRun(j.run, c.options.Now)
 	return &engine.Engine{
 		Run: j.run, Dir: j.dir, Image: j.image, Now: c.options.Now, Began: c.options.Now(),
 		OnlySubmitted: j.onlySubmitted, Observe: c.options.Observe,

@@ -36,6 +36,7 @@ func protocolCommands() []command {
 var extensions = map[request.Protocol]func(command) command{
 	request.Ask:    withRosterLists,
 	request.Debate: withDebateVerbs,
+	request.Panel:  withStaging,
 }
 
 // withFlags returns c with more flags.
@@ -59,7 +60,7 @@ func (in *invocation) convene(ctx context.Context, p request.Protocol) error {
 			return err
 		}
 		// Only these judge material that comes with no question.
-		if req.Question == "" && !slices.Contains([]request.Protocol{request.Review, request.Plan, request.Panel}, p) {
+		if req.Question == "" && !slices.Contains([]request.Protocol{request.Review, request.Plan}, p) {
 			req.Question, _ = text.Decode(req.Input)
 			req.Stdin, req.Input = false, nil
 		}

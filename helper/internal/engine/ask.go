@@ -24,7 +24,7 @@ type outcome struct {
 
 // ask makes one live call, and has it on disk before anyone hears of it.
 func (e *Engine) ask(ctx context.Context, seat provider.Provider, s slot) outcome {
-	promptErr := e.Dir.SavePrompt(s.call.ID, []byte(s.Prompt.Whole()))
+	promptErr := e.Dir.SavePrompt(s.call.ID, s.Prompt.Pieces()...)
 	watcher := &watcher{engine: e, call: s.call}
 	req := provider.Request{
 		Prompt: s.Prompt, Model: s.Seat.Model, Effort: s.Seat.Effort, Schema: s.Schema,
@@ -39,11 +39,11 @@ func (e *Engine) ask(ctx context.Context, seat provider.Provider, s slot) outcom
 		req.Image = e.Image
 	}
 	e.Emit(eventFor(record.CallStarted, s.call))
-	s.call.Offset = e.Clock()
+	watcher.began = e.Clock()
 	reply, err := askSafely(ctx, seat, req)
 
 	call := s.call
-	call.Reply, call.Attempts = reply, watcher.attempts
+	call.Reply, call.Attempts, call.Offset = reply, watcher.attempts, watcher.began
 	call.Model = cmp.Or(reply.Model, s.Seat.Model)
 	call.Vendor = s.Seat.VendorOf(call.Model)
 	call.Seconds = milliseconds(e.Clock() - call.Offset)
@@ -107,6 +107,9 @@ type watcher struct {
 	call      record.Call
 	answering sync.Once
 	attempts  []provider.Attempt
+	// began is when the call was made or, if it had to queue, when its turn came.
+	began  float64
+	queued atomic.Bool
 	// lastActive is when a sign of life was last logged.
 	lastActive atomic.Pointer[time.Time]
 }
@@ -115,11 +118,15 @@ type watcher struct {
 const activeEvery = 5 * time.Second
 
 func (w *watcher) Queued() {
+	w.queued.Store(true)
 	w.lastActive.Store(nil)
 	w.engine.Emit(eventFor(record.CallQueued, w.call))
 }
 
 func (w *watcher) Active() {
+	if w.queued.Swap(false) {
+		w.began = w.engine.Clock()
+	}
 	if now, last := w.engine.Now(), w.lastActive.Load(); last == nil || now.Sub(*last) >= activeEvery {
 		w.lastActive.Store(&now)
 		w.engine.Emit(eventFor(record.CallActive, w.call))

@@ -1,7 +1,6 @@
 package record
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -85,11 +84,13 @@ func (d Dir) Read(name string, limit int) ([]byte, error) {
 }
 
 // Write replaces one of the run's files.
-func (d Dir) Write(name string, data []byte) error {
+func (d Dir) Write(name string, data []byte) error { return d.writeWith(name, atomicfile.Bytes(data)) }
+
+func (d Dir) writeWith(name string, write func(io.Writer) error) error {
 	if !filepath.IsLocal(name) {
 		return fmt.Errorf("%q is not a name inside the run directory", name)
 	}
-	return atomicfile.Write(d.File(name), data)
+	return atomicfile.WriteWith(d.File(name), write)
 }
 
 func (d Dir) readJSON(name string, value any) error {
@@ -105,11 +106,7 @@ func (d Dir) readJSON(name string, value any) error {
 }
 
 func (d Dir) writeJSON(name string, value any) error {
-	var buf bytes.Buffer
-	if err := Encode(&buf, value); err != nil {
-		return err
-	}
-	return d.Write(name, buf.Bytes())
+	return d.writeWith(name, func(w io.Writer) error { return Encode(w, value) })
 }
 
 // Encode writes JSON as the project stores and prints it.
@@ -137,8 +134,13 @@ func (d Dir) SaveCall(call Call) error {
 }
 
 // SavePrompt keeps a prompt exactly as it is sent.
-func (d Dir) SavePrompt(id string, data []byte) error {
-	return d.Write(filepath.Join(promptsDir, id+".md"), data)
+func (d Dir) SavePrompt(id string, pieces ...string) error {
+	return d.writeWith(filepath.Join(promptsDir, id+".md"), func(w io.Writer) (err error) {
+		for i := 0; i < len(pieces) && err == nil; i++ {
+			_, err = io.WriteString(w, pieces[i])
+		}
+		return err
+	})
 }
 
 // SaveInput freezes what the seats are shown.
@@ -148,7 +150,8 @@ func (d Dir) SaveInput(input Input, image []byte) error {
 			return err
 		}
 	}
-	return d.writeJSON(inputFile, input)
+	// Without indentation, which would take two more copies of material that may be huge.
+	return d.writeWith(inputFile, func(w io.Writer) error { return json.NewEncoder(w).Encode(input) })
 }
 
 // LoadInput reads what SaveInput froze.

@@ -19,7 +19,7 @@ func spend(run *record.Run, calls []record.Call) (s spending) {
 	for _, call := range calls {
 		s.input, s.output = s.input+call.Usage.InputTokens, s.output+call.Usage.OutputTokens
 		switch seat, _ := run.Seat(call.Seat); {
-		case seat.Billing != "":
+		case seat.BillingOf(call) != "":
 		case call.Usage.USD != nil:
 			s.usd, s.priced = s.usd+*call.Usage.USD, s.priced+1
 		case call.Status != record.CallFailed || call.Text != "":

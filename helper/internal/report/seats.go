@@ -66,7 +66,7 @@ func (p *page) seatRow(seat record.Seat, calls []record.Call) []string {
 	spent := spend(p.run, calls)
 	return []string{
 		name, strings.Join(slices.Compact(models), ", "), plain(seat.Role.Name), strings.Join(slices.Compact(states), ", "),
-		took, spent.tokens(), cmp.Or(string(seat.Billing), spent.dollars()),
+		took, spent.tokens(), cmp.Or(spent.dollars(), string(seat.Billing)),
 	}
 }
 

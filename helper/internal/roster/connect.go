@@ -50,7 +50,7 @@ func (r *Roster) Equip(now func() time.Time, cacheAnswers bool) Equipment {
 
 // EquipRun adds what depends on a run's protocol and seats.
 func (r *Roster) EquipRun(run *record.Run, now func() time.Time) Equipment {
-	with := r.Equip(now, !run.Request.NoCache)
+	with := r.Equip(now, !run.Request.NoCache && !run.Request.LeavesNothing())
 	// A bad value fails the seats that it applies to, when they are connected.
 	limits, _ := r.cfg.Env.AgentLimits()
 	with.StandIns, with.panel, with.slots = limits.Fallback, run.Protocol == request.Panel, make(wrap.Slots, r.Parallel(run.Protocol))

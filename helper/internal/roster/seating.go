@@ -10,6 +10,7 @@ import (
 	"claude-council/helper/internal/fault"
 	"claude-council/helper/internal/record"
 	"claude-council/helper/internal/request"
+	"claude-council/helper/internal/text"
 )
 
 // Need is what a protocol wants of its roster. A pinned roster is used whole.
@@ -26,6 +27,8 @@ type Need struct {
 	HostRoles bool
 	// Roles are the protocol's own, given to the seats unless the user names others.
 	Roles []record.Role
+	// NamedForRoles gives each seat its role's id in place of its provider's.
+	NamedForRoles bool
 	// Caller gives the last seat to whoever started the run.
 	Caller bool
 }
@@ -66,7 +69,7 @@ func (r *Roster) Seat(req request.Request, need Need) (seating Seating, err erro
 		}
 		seating.Seats, roles = r.hostCouncil(req, need, roles)
 	}
-	seating.Seats = number(assign(seating.Seats, roles))
+	seating.Seats = number(assign(seating.Seats, roles), need.NamedForRoles)
 	if need.Caller {
 		seating.Seats = append(seating.Seats, r.Caller())
 	}
@@ -130,12 +133,16 @@ func (r *Roster) parseSeat(spec string) (record.Seat, error) {
 }
 
 // number gives repeated providers the ids aa, aa-2, aa-3.
-func number(seats []record.Seat) []record.Seat {
+func number(seats []record.Seat, forRoles bool) []record.Seat {
 	taken := map[string]bool{}
 	for i, seat := range seats {
-		id := seat.Provider
+		name := seat.Provider
+		if forRoles {
+			name = text.Head(seat.Role.ID, 64) // it reaches file names
+		}
+		id := name
 		for n := 2; taken[id]; n++ {
-			id = fmt.Sprintf("%s-%d", seat.Provider, n)
+			id = fmt.Sprintf("%s-%d", name, n)
 		}
 		seats[i].ID, taken[id] = id, true
 	}

@@ -85,7 +85,7 @@ func lensRoles(req request.Request) []record.Role {
 // specialised gives the specialist its field.
 func specialised(role record.Role, field string) record.Role {
 	if role.ID == specialistLens && field != "" {
-		role.Name += " in " + text.Clip(text.Line(field), 80)
+		role.Name = "Specialist in " + text.Clip(text.Line(field), 80)
 	}
 	return role
 }

@@ -118,4 +118,4 @@ func (d *Decision) Proposal(id string) Proposal {
 }
 
 // LostVoices reports whether a decision was reached without a reply that arrived, but could not be read.
-func (r Result) LostVoices() bool { return r.Decision != nil && len(r.Decision.Unreadable) > 0 }
+func (r Result) LostVoices() bool { return r.Decision != nil && len(r.Unreadable) > 0 }

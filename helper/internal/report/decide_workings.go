@@ -13,7 +13,7 @@ import (
 func (p *page) workings(d *record.Decision) {
 	if t := d.Tally; t != nil {
 		p.section("The first tally in full")
-		p.figures(t)
+		p.figures(t, d.Ballots)
 		p.pairwise(t)
 		p.list("", ownVendorLines(d.OwnVendor))
 	}
@@ -41,7 +41,7 @@ func unread(d *record.Decision, call record.Call) bool {
 }
 
 // figures has a column for each proposal.
-func (p *page) figures(t *tally.Tally) {
+func (p *page) figures(t *tally.Tally, ballots []tally.Ballot) {
 	header := []string{"Response"}
 	for _, s := range t.Standings {
 		header = append(header, plain(s.Proposal))
@@ -58,7 +58,7 @@ func (p *page) figures(t *tally.Tally) {
 	for _, dimension := range t.Dimensions {
 		add(plain(dimension.Name), func(s tally.Standing) string { return scoreText(s.ByDimension[dimension.ID]) })
 	}
-	for _, b := range p.run.Result.Decision.Ballots {
+	for _, b := range ballots {
 		add("Mean from "+plain(b.Reviewer), func(s tally.Standing) string { return scoreText(s.ByReviewer[b.Reviewer]) })
 	}
 	add("Median", func(s tally.Standing) string { return scoreText(s.Median) })

@@ -2,6 +2,7 @@ package request
 
 import (
 	"cmp"
+	"errors"
 	"strings"
 	"unicode"
 
@@ -115,4 +116,14 @@ func setDebateWhen(r *Request, value string) error {
 		value = string(DebateNever)
 	}
 	return setChoice(func(r *Request) *DebateWhen { return &r.DebateWhen }, DebateAuto, DebateAlways, DebateNever)(r, value)
+}
+
+// setRebuttal is ask's side of that setting: it takes decide's words too, and only "always" adds its round.
+func setRebuttal(r *Request, value string) error {
+	var read Request
+	if setDebateWhen(&read, value) != nil {
+		return errors.New("true or false; or auto, always or never")
+	}
+	r.Debate = read.DebateWhen == DebateAlways
+	return nil
 }

@@ -148,7 +148,7 @@ var outputOptions = []option{{
 var askOptions = []option{{
 	Spec: flags.Spec{Name: "debate", Usage: "add a round in which the seats answer each other"},
 	only: []Protocol{Ask}, setting: true,
-	set: setSwitch(func(r *Request) *bool { return &r.Debate }),
+	set: setRebuttal,
 }, {
 	Spec: flags.Spec{Name: "agents", Usage: "have a subagent of the host judge each answer, and follow up where it is vague"},
 	only: []Protocol{Ask},

@@ -38,6 +38,10 @@ func NewEvidence(m material.Material, question string) Evidence {
 
 // Ground checks a claim's place and quote, and corrects or flags them.
 func (e Evidence) Ground(claim record.Claim) record.Claim {
+	// Only the material can tell a name such as "LICENSE" or "my notes.md" from the end of a title.
+	if at := strings.LastIndexByte(claim.Title, '|'); at > 0 && claim.Path == "" && len(e.called(unwrap(claim.Title[at+1:]))) > 0 {
+		claim.Title, claim.Path = strings.TrimSpace(claim.Title[:at]), unwrap(claim.Title[at+1:])
+	}
 	claim.Path = cleanPath(claim.Path)
 	cited := e.called(claim.Path)
 	exists := len(cited) > 0 || e.exists(claim.Path)

@@ -1,0 +1,246 @@
+//go:build bench
+
+package bench
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"claude-council/helper/council"
+	"claude-council/tests/sandbox"
+)
+
+// comment is one recorded finding, of either data set.
+type comment struct {
+	Text, Label, By, Path string
+	Golden                []int
+	From, To              int
+}
+
+func readLines[T any](t *testing.T, set, file string) (rows []T) {
+	t.Helper()
+	data, err := os.ReadFile(filepath.Join(sandbox.Data(t, set), file))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line := range strings.Lines(string(data)) {
+		var row T
+		if err := json.Unmarshal([]byte(line), &row); err != nil {
+			t.Fatal(err)
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+// replayer plays whole reviews through the library, with judges that give recorded comments as their footers.
+type replayer struct {
+	council *council.Council
+	seats   []string
+	script  [][]comment
+}
+
+var footerKey = regexp.MustCompile(`COUNCIL-BLOCKS-KEY: \w+`)
+
+func newReplayer(t *testing.T) *replayer {
+	t.Helper()
+	r, world, judges := new(replayer), sandbox.New(t), map[string]council.Provider{}
+	for i := range 8 {
+		r.seats = append(r.seats, fmt.Sprint("judge", i))
+		judges[r.seats[i]] = council.ProviderFunc(func(_ context.Context, req council.ProviderRequest) (council.ProviderReply, error) {
+			footer := fmt.Sprintf("%s\nBLOCKERS: %d\n", footerKey.FindString(req.Prompt.Task), len(r.script[i]))
+			for n, c := range r.script[i] {
+				if footer += "BLOCKER: high | " + strings.Join(strings.Fields(c.Text), " "); c.Path != "" {
+					footer += fmt.Sprintf(" | %s:%d-%d", c.Path, c.From, c.To)
+				}
+				// Merging ignores confidence, which here says which comment a claim was.
+				footer += fmt.Sprintf("\nCONFIDENCE: %d\n", n)
+			}
+			return council.ProviderReply{Text: footer}, nil
+		})
+	}
+	world.Env["COUNCIL_MAX_JOBS"] = "1"
+	var err error
+	if r.council, err = council.Open(t.Context(), council.Options{Dir: world.Project, Environ: world.Environ(), Providers: judges}); err != nil {
+		t.Fatal(err)
+	}
+	return r
+}
+
+// shared returns the findings that several judges share, each as its comments, with the one that is shown first.
+func (r *replayer) shared(t *testing.T, script [][]comment) (groups [][]comment) {
+	t.Helper()
+	r.script = script
+	req := council.Request{Protocol: "review", Question: "A replay.", Providers: r.seats[:len(script)], NoCache: true}
+	req.NoCrossCheck = true
+	run, err := r.council.Start(t.Context(), req)
+	if err != nil || run.Result.AvailableCount != len(script) {
+		t.Fatalf("%v: %+v", err, run)
+	}
+	for _, f := range run.Result.Findings {
+		var group []comment
+		for _, claim := range f.Claims {
+			group = append(group, script[slices.Index(r.seats, claim.Seat)][*claim.Confidence])
+		}
+		if len(group) > 1 {
+			groups = append(groups, group)
+		}
+	}
+	return groups
+}
+
+var longWord = regexp.MustCompile(`[a-z0-9_]{4,}`)
+
+// jaccard is the data set's own measure of similarity.
+func jaccard(a, b comment) float64 {
+	words := func(text string) []string {
+		return slices.Compact(slices.Sorted(slices.Values(longWord.FindAllString(strings.ToLower(text), -1))))
+	}
+	union := len(words(a.Text + " " + b.Text))
+	return float64(len(words(a.Text))+len(words(b.Text))-union) / float64(max(union, 1))
+}
+
+// medoid is the member most like the others, and of equals the first reviewer's.
+func medoid(group []comment) (best comment) {
+	most := -1.0
+	for _, c := range slices.SortedStableFunc(slices.Values(group), func(a, b comment) int { return strings.Compare(a.By, b.By) }) {
+		sum := 0.0
+		for _, other := range group {
+			if other.By != c.By {
+				sum += jaccard(c, other)
+			}
+		}
+		if sum > most {
+			best, most = c, sum
+		}
+	}
+	return best
+}
+
+// score counts one trio's findings against the golden ones.
+type score struct{ hits, unmatched, golden int }
+
+func (s *score) add(golden int, scored []comment) {
+	hit := map[int]bool{}
+	for _, c := range scored {
+		for _, g := range c.Golden {
+			hit[g] = true
+		}
+		if c.Label == "unmatched" {
+			s.unmatched++
+		}
+	}
+	s.hits, s.golden = s.hits+len(hit), s.golden+golden
+}
+
+func meanOver(trios []score) (precision, f1 float64) {
+	for _, s := range trios {
+		precision += float64(s.hits) / float64(max(1, s.hits+s.unmatched)) / float64(len(trios))
+		f1 += 2 * float64(s.hits) / float64(s.hits+s.unmatched+s.golden) / float64(len(trios))
+	}
+	return precision, f1
+}
+
+func triosOf(names []string) (trios [][]string) {
+	for i := range names {
+		for j := range i {
+			for k := range j {
+				trios = append(trios, []string{names[k], names[j], names[i]})
+			}
+		}
+	}
+	return trios
+}
+
+// The merger's threshold was chosen on the odd-numbered pull requests, counting from 1.
+func TestReviewSharedFindings(t *testing.T) {
+	pulls := readLines[struct {
+		Golden  []struct{}
+		Reviews map[string][]comment
+	}](t, "pr-reviews", "reviews.jsonl")
+	r, trios := newReplayer(t), triosOf(slices.Sorted(maps.Keys(pulls[0].Reviews)))
+	sets := []string{"all", "the half used for tuning", "the other half", "all, scoring the wording that is shown"}
+	scores := make([][]score, len(sets))
+	for i := range scores {
+		scores[i] = make([]score, len(trios))
+	}
+	for p, pull := range pulls {
+		for name, comments := range pull.Reviews {
+			for i := range comments {
+				comments[i].By = name
+			}
+		}
+		for i, trio := range trios {
+			var medoids, shown []comment
+			for _, group := range r.shared(t, [][]comment{pull.Reviews[trio[0]], pull.Reviews[trio[1]], pull.Reviews[trio[2]]}) {
+				medoids, shown = append(medoids, medoid(group)), append(shown, group[0])
+			}
+			scores[0][i].add(len(pull.Golden), medoids)
+			scores[1+p%2][i].add(len(pull.Golden), medoids)
+			scores[3][i].add(len(pull.Golden), shown)
+		}
+	}
+	for i, set := range sets {
+		what := "shared findings, " + set
+		if precision, f1 := meanOver(scores[i]); i == 0 {
+			atLeast(t, what+": precision", precision, 0.68, "")
+			atLeast(t, what+": F1", f1, 0.37, "")
+		} else {
+			record(what+": precision", precision, "")
+			record(what+": F1", f1, "")
+		}
+	}
+}
+
+func overlappingPairs(comments []comment) (pairs int) {
+	for i, a := range comments {
+		for _, b := range comments[:i] {
+			if a.By != b.By && a.Path == b.Path && a.From <= b.To && b.From <= a.To {
+				pairs++
+			}
+		}
+	}
+	return pairs
+}
+
+// The control keeps every comment's lines, and gives it the words of a comment on another pull request.
+func TestReviewSharedLines(t *testing.T) {
+	pulls := readLines[struct{ Findings []comment }](t, "located-findings", "findings.jsonl")
+	r := newReplayer(t)
+	merged := func(comments []comment) (pairs int) {
+		byAuthor := map[string][]comment{}
+		for _, c := range comments {
+			byAuthor[c.By] = append(byAuthor[c.By], c)
+		}
+		var script [][]comment
+		for _, author := range slices.Sorted(maps.Keys(byAuthor)) {
+			script = append(script, byAuthor[author])
+		}
+		if len(script) < 2 {
+			return 0
+		}
+		for _, group := range r.shared(t, script) {
+			pairs += overlappingPairs(group)
+		}
+		return pairs
+	}
+	var overlapping, asWritten, control int
+	for p, pull := range pulls {
+		reworded := slices.Clone(pull.Findings)
+		for i := range reworded {
+			reworded[i].Text = pulls[(p+1+i)%len(pulls)].Findings[0].Text
+		}
+		overlapping, asWritten, control = overlapping+overlappingPairs(pull.Findings), asWritten+merged(pull.Findings), control+merged(reworded)
+	}
+	record("pairs of comments by different authors on the same lines", float64(overlapping), "pairs")
+	record("of those, merged as they were written", float64(asWritten), "pairs")
+	atMost(t, "of those, merged when only the lines are shared", float64(control), 0, "pairs")
+}

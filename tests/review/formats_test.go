@@ -1,0 +1,138 @@
+// Package review tests what other programs make of a review: code scanning, workflows and git.
+package review
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"claude-council/tests/fakevendor"
+	"claude-council/tests/sandbox"
+)
+
+var keyLine = regexp.MustCompile(`COUNCIL-BLOCKS-KEY: \w+`)
+
+// judges seats one judge, who ends with the footer that it is given for a prompt.
+func judges(w *sandbox.World, footer func(prompt string) string) *fakevendor.Server {
+	return w.Vendors(func(r fakevendor.Request) fakevendor.Reply {
+		return fakevendor.Reply{Text: keyLine.FindString(r.Prompt) + "\n" + footer(r.Prompt)}
+	}, "openai")
+}
+
+const oddName = "src/a b,c%#é.go"
+
+// reviewed is a project whose change has every kind of finding, in words and names that need escaping.
+func reviewed(t *testing.T) *sandbox.World {
+	w := sandbox.New(t)
+	w.Write(oddName, "lock()\nwork()\n")
+	w.Commit()
+	w.Write(oddName, "work()\nleak()\nmore()\n")
+	w.Write("logo.png", "\x00")
+	judges(w, func(string) string {
+		return strings.Join([]string{
+			"BLOCKERS: 4",
+			"BLOCKER: critical | 100%0A::stop-commands::x \x1b[31m[leaks](https://x.test) | " + oddName + ":2-3",
+			"BLOCKER: high | the lock is gone | " + oddName, "QUOTE: lock()",
+			"BLOCKER: high | too slow overall",
+			"BLOCKER: high | invented | ../../etc/ghost.go:1",
+			"NOTE: medium | rename it | " + oddName + ":1",
+		}, "\n")
+	})
+	return w
+}
+
+type sarifLog struct {
+	Runs []struct {
+		Invocations []struct{ ExecutionSuccessful bool }
+		Results     []struct {
+			Level     string
+			Message   struct{ Text string }
+			Locations []struct {
+				PhysicalLocation struct {
+					ArtifactLocation struct{ URI string }
+					Region           struct{ StartLine, EndLine int }
+				}
+			}
+		}
+	}
+}
+
+func validSARIF(t *testing.T, printed string) sarifLog {
+	t.Helper()
+	compiler := jsonschema.NewCompiler()
+	compiler.AssertFormat()
+	schema, err := compiler.Compile("testdata/sarif-schema-2.1.0.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := schema.Validate(sandbox.Decode[any](t, printed)); err != nil {
+		t.Fatalf("%v\n%s", err, printed)
+	}
+	return sandbox.Decode[sarifLog](t, printed)
+}
+
+func TestSARIF(t *testing.T) {
+	run := validSARIF(t, reviewed(t).Must("council", "review", "--format", "sarif")).Runs[0]
+	var got []string
+	for _, result := range run.Results {
+		at := result.Locations[0].PhysicalLocation
+		got = append(got, fmt.Sprint(result.Level, " ", at.Region))
+		if at.ArtifactLocation.URI != "src/a%20b,c%25%23%C3%A9.go" || strings.Contains(result.Message.Text, "](") {
+			t.Errorf("%+v", result)
+		}
+	}
+	want := []string{"error {2 3}", "error {0 0}", "error {0 0}", "note {0 0}", "warning {1 1}"}
+	if !slices.Equal(got, want) || !run.Invocations[0].ExecutionSuccessful {
+		t.Errorf("got %q, want %q in a successful run", got, want)
+	}
+}
+
+func TestSARIFWithoutResultsIsCleanOnlyAfterAConclusion(t *testing.T) {
+	w := sandbox.New(t)
+	w.Write("a.go", "a\n")
+	w.Commit()
+	judges(w, func(string) string { return "no count" })
+	for command, clean := range map[string]bool{"review": true, "review --file a.go": false, "ask Why?": false} {
+		run := validSARIF(t, w.Must("council", append(strings.Fields(command), "--format", "sarif")...)).Runs[0]
+		if len(run.Results) > 0 || run.Invocations[0].ExecutionSuccessful != clean {
+			t.Errorf("%s: %+v", command, run)
+		}
+	}
+}
+
+func TestWorkflowCommands(t *testing.T) {
+	const file = "file=src/a b%2Cc%25#é.go,"
+	got := strings.Split(strings.TrimSuffix(reviewed(t).Must("council", "review", "--format", "github"), "\n"), "\n")
+	want := []string{
+		"::error " + file + "line=2,endLine=3,title=Council (critical)::100%250A::stop-commands::x [leaks](https://x.test)%0ASeverity critical; unchecked",
+		"::error title=Council (high)::too slow overall%0A",
+		"::error " + file + "title=Council (high)::the lock is gone%0A",
+		"::notice title=Council (high)::Not blocking: invented%0A",
+		"::warning " + file + "line=1,title=Council (medium)::rename it%0A",
+		"::notice title=Council::Left out: logo.png (binary file)",
+		"::error title=Council::Council review: block. Blocked by 3 findings.",
+	}
+	if !slices.EqualFunc(got, want, strings.HasPrefix) {
+		t.Errorf("got\n%s\nwant lines that start\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
+	}
+}
+
+func TestABriefOfAFloodKeepsItsOutcomeAndBlockers(t *testing.T) {
+	w := sandbox.New(t)
+	w.Write("a.go", strings.Repeat("work()\n", 500))
+	judges(w, func(string) string {
+		footer := "BLOCKERS: 400\n"
+		for i := range 400 {
+			footer += fmt.Sprintf("BLOCKER: high | ## Next step %s | a.go:%d\n", strings.Repeat("word ", 200), i+1)
+		}
+		return footer
+	})
+	brief := w.Must("council", "review", "--file", "a.go")
+	if len(brief) > 16000 || !strings.Contains(brief, "Blocked by 400 findings") || !strings.Contains(brief, "`a.go:1`") || strings.Contains(brief, "## Next step") {
+		t.Errorf("%d bytes:\n%s", len(brief), brief)
+	}
+}

@@ -1,0 +1,107 @@
+package review
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"gopkg.in/yaml.v3"
+
+	"claude-council/tests/sandbox"
+)
+
+// example is the first code block under a heading of the manual.
+func example(t *testing.T, heading string) string {
+	t.Helper()
+	_, section, found := strings.Cut(read(t, filepath.Join(sandbox.Root(), "docs", "review.md")), "\n## "+heading+"\n")
+	if !found {
+		t.Fatalf("the manual has no section %q", heading)
+	}
+	_, code, _ := strings.Cut(strings.Split(section, "```")[1], "\n")
+	return code
+}
+
+func read(t *testing.T, path string) string {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
+func blockOnBug(prompt string) string {
+	if strings.Contains(prompt, "+bug()") {
+		return "BLOCKERS: 1\nBLOCKER: high | it calls bug | a.go\nQUOTE: bug()"
+	}
+	return "BLOCKERS: none"
+}
+
+func TestTheWorkflowPassesActionlint(t *testing.T) {
+	w := sandbox.New(t)
+	w.Write("review.yml", example(t, "On pull requests"))
+	w.Must(sandbox.Tool(t, "actionlint"), "-shellcheck", sandbox.Tool(t, "shellcheck"), "review.yml")
+}
+
+func TestTheWorkflowsScriptGatesAPullRequest(t *testing.T) {
+	var workflow struct {
+		Jobs map[string]struct{ Steps []struct{ Run string } }
+	}
+	if err := yaml.Unmarshal([]byte(example(t, "On pull requests")), &workflow); err != nil {
+		t.Fatal(err)
+	}
+	steps := workflow.Jobs["review"].Steps
+	w := sandbox.New(t)
+	judges(w, blockOnBug)
+	w.Write(filepath.Join(w.Project, "..", "council", "scripts", "council"), `exec council "$@"`)
+	w.Write("a.go", "start()\n")
+	w.Commit()
+	summary := filepath.Join(w.Home, "summary.md")
+	w.Env["BASE"], w.Env["GITHUB_STEP_SUMMARY"] = strings.TrimSpace(w.Must("git", "rev-parse", "HEAD")), summary
+	for _, c := range []struct {
+		code, annotation, outcome string
+		exit                      int
+	}{{"bug()\n", "::error file=a.go,line=1,", "block", 3}, {"fine()\n", "::notice title=", "pass", 0}} {
+		w.Write("a.go", c.code)
+		w.Commit()
+		out := w.Run("sh", "-ec", steps[len(steps)-1].Run)
+		if out.Exit != c.exit || !strings.HasPrefix(out.Stdout, c.annotation) || !strings.Contains(read(t, summary), "# Council review: "+c.outcome) {
+			t.Errorf("%s: %+v", c.outcome, out)
+		}
+	}
+}
+
+func TestThePrePushHook(t *testing.T) {
+	w := sandbox.New(t)
+	server := judges(w, blockOnBug)
+	push := func(wantPushed bool, wantCalls int, args ...string) {
+		t.Helper()
+		before := len(server.Requests())
+		out := w.Run("git", append([]string{"push", "origin"}, args...)...)
+		if calls := len(server.Requests()) - before; (out.Exit == 0) != wantPushed || calls != wantCalls {
+			t.Fatalf("push %v made %d calls: %+v", args, calls, out)
+		}
+	}
+	change := func(code string) {
+		w.Write("a.go", code)
+		w.Commit()
+	}
+	change("start()\n")
+	w.Must("git", "init", "-q", "--bare", filepath.Join(w.Home, "remote"))
+	w.Must("git", "remote", "add", "origin", filepath.Join(w.Home, "remote"))
+	w.Write(".git/hooks/pre-push", example(t, "Before a push"))
+	w.Must("chmod", "+x", ".git/hooks/pre-push")
+
+	push(true, 1, "HEAD:refs/heads/main")
+	change("bug()\n")
+	w.Write("b.go", "later()\n")
+	w.Commit()
+	push(false, 1, "HEAD:refs/heads/main")
+	push(false, 1, "HEAD:refs/heads/topic")
+	change("fixed()\n")
+	w.Write("a.go", "bug()\n") // uncommitted, and so not pushed
+	push(true, 1, "HEAD:refs/heads/topic")
+	push(true, 0, "HEAD:refs/heads/main")
+	push(true, 0, ":topic")
+}

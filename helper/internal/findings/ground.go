@@ -14,7 +14,7 @@ import (
 
 // Evidence is what the judges were shown, and what else the repository holds.
 type Evidence struct {
-	listings []material.Listing
+	sources []source
 	// elsewhere indexes the files that exist and were not shown.
 	elsewhere []material.FileIndex
 }
@@ -23,7 +23,7 @@ type Evidence struct {
 func NewEvidence(m material.Material, question string) Evidence {
 	var e Evidence
 	for _, item := range append(slices.Clone(m.Items), material.Item{Kind: material.KindNote, Text: question}) {
-		e.listings = append(e.listings, material.List(item))
+		e.sources = append(e.sources, newSource(item))
 	}
 	var omitted []string
 	for _, o := range m.Manifest.Omitted {
@@ -45,7 +45,7 @@ func (e Evidence) Ground(claim record.Claim) record.Claim {
 	claim.Path = cleanPath(claim.Path)
 	cited := e.called(claim.Path)
 	exists := len(cited) > 0 || e.exists(claim.Path)
-	here, anywhere := findQuote(cited, claim.Quote), findQuote(e.listings, claim.Quote)
+	here, anywhere := findQuote(cited, claim.Quote), findQuote(e.sources, claim.Quote)
 	if !exists && len(anywhere) == 1 && anywhere[0].Path != "" {
 		here = anywhere // the judge left out the path, or mistook it
 	}
@@ -74,24 +74,24 @@ func cleanPath(name string) string {
 	return path.Clean(strings.ReplaceAll(name, `\`, "/"))
 }
 
-// called finds the listings that a path can mean, by the strictest reading that finds any.
-func (e Evidence) called(name string) []material.Listing {
+// called finds the sources that a path can mean, by the strictest reading that finds any.
+func (e Evidence) called(name string) []source {
 	if name == "" {
 		return nil
 	}
 	endsWith := func(long, short string) bool {
 		return strings.HasSuffix(strings.ToLower("/"+long), strings.ToLower("/"+short))
 	}
-	for _, means := range []func(material.Listing) bool{
-		func(l material.Listing) bool { return l.Path == name },
-		func(l material.Listing) bool { return l.Path == withoutSide(name) },
-		func(l material.Listing) bool {
-			return l.Kind == material.KindDiff && strings.Contains(l.Text, "\nrename from "+withoutSide(name)+"\n")
+	for _, means := range []func(source) bool{
+		func(s source) bool { return s.Path == name },
+		func(s source) bool { return s.Path == withoutSide(name) },
+		func(s source) bool {
+			return s.Kind == material.KindDiff && strings.Contains(s.Text, "\nrename from "+withoutSide(name)+"\n")
 		},
-		func(l material.Listing) bool { return endsWith(l.Path, name) },
-		func(l material.Listing) bool { return isAbsolute(name) && endsWith(name, l.Path) },
+		func(s source) bool { return endsWith(s.Path, name) },
+		func(s source) bool { return isAbsolute(name) && endsWith(name, s.Path) },
 	} {
-		if found := slices.DeleteFunc(slices.Clone(e.listings), func(l material.Listing) bool { return l.Path == "" || !means(l) }); len(found) > 0 {
+		if found := slices.DeleteFunc(slices.Clone(e.sources), func(s source) bool { return s.Path == "" || !means(s) }); len(found) > 0 {
 			return found
 		}
 	}
@@ -119,7 +119,7 @@ func (e Evidence) exists(name string) bool {
 		name = path.Base(name)
 	}
 	return slices.ContainsFunc(e.elsewhere, func(index material.FileIndex) bool { return index.Has(withoutSide(name)) || index.Has(name) }) ||
-		slices.ContainsFunc(e.listings, func(l material.Listing) bool { return l.Kind != material.KindDiff && strings.Contains(l.Text, name) })
+		slices.ContainsFunc(e.sources, func(s source) bool { return s.Kind != material.KindDiff && strings.Contains(s.Text, name) })
 }
 
 // moved puts a claim at its quote, unless the lines that it cites hold the quote already.
@@ -136,11 +136,11 @@ func moved(claim record.Claim, quoted record.Place) record.Claim {
 }
 
 // lineChecked looks for the cited lines in the new file first, and then among those removed.
-func lineChecked(claim record.Claim, cited []material.Listing) record.Claim {
+func lineChecked(claim record.Claim, cited []source) record.Claim {
 	for _, claim.Removed = range []bool{false, true} {
-		for _, listing := range cited {
-			if slices.ContainsFunc(listing.Lines, func(l material.Line) bool { return covers(claim.Place, l) }) {
-				claim.Path = listing.Path
+		for _, s := range cited {
+			if slices.ContainsFunc(s.Lines, func(l material.Line) bool { return covers(claim.Place, l) }) {
+				claim.Path = s.Path
 				return claim
 			}
 		}
@@ -177,9 +177,12 @@ func (e Evidence) Excerpt(place record.Place) string {
 }
 
 func (e Evidence) around(place record.Place, margin int) []material.Line {
-	for _, listing := range e.listings {
-		lines := listing.Lines
-		at := slices.IndexFunc(lines, func(l material.Line) bool { return listing.Path == place.Path && covers(place, l) })
+	for _, s := range e.sources {
+		if s.Path != place.Path {
+			continue
+		}
+		lines := s.Lines
+		at := slices.IndexFunc(lines, func(l material.Line) bool { return covers(place, l) })
 		if at < 0 {
 			continue
 		}

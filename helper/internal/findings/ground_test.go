@@ -68,6 +68,7 @@ func TestGrounding(t *testing.T) {
 		{"src/routes.ts:7", "const retries = 3", "src/api.ts:100 quoted flagged"},
 		{"src/db/pool.ts:7", "const retries = 3", "src/db/pool.ts:7 quoted"},
 		{"db/pool.ts:7", "", "db/pool.ts:7"},
+		{"PLAN.md", "", "PLAN.md"},
 		{"gone/logo.png", "", "gone/logo.png"},
 		{"lib/queue.go", "", "lib/queue.go"},
 		{"src/ghost.ts:7", "", "src/ghost.ts:7 ungrounded flagged"},

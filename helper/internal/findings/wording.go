@@ -1,9 +1,7 @@
 package findings
 
 import (
-	"maps"
 	"math"
-	"slices"
 	"strings"
 	"unicode"
 )
@@ -71,11 +69,11 @@ func (w wording) weight() (sum float64) {
 
 // similarity is a cosine from 0 to 1, in which the first shared word counts for nothing.
 func (w wording) similarity(other wording) float64 {
-	shared := 0.0
+	shared, same := 0.0, len(w) > 0 && len(w) == len(other)
 	for word, weight := range w {
-		shared += min(weight, other[word])
+		shared, same = shared+min(weight, other[word]), same && other[word] > 0
 	}
-	if len(w) > 0 && len(w) == len(other) && slices.Equal(slices.Sorted(maps.Keys(w)), slices.Sorted(maps.Keys(other))) {
+	if same {
 		return 1
 	}
 	return max(0, shared-1) / math.Sqrt(max(1, w.weight()-1)*max(1, other.weight()-1))

@@ -1,8 +1,10 @@
 package material
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -39,46 +41,46 @@ func List(item Item) Listing {
 	return listing
 }
 
-// hunk holds the next line's number in the old and the new file, and how many lines of each are still due.
-type hunk struct{ old, changed, oldLeft, changedLeft int }
+// hunk holds the next line's number in the old and the new file, while it is open.
+type hunk struct {
+	old, changed int
+	open         bool
+}
 
+// read goes by the lines' signs and not by the hunk's counts, which an edited patch has wrong.
 func (h *hunk) read(text string) Line {
 	if ranges := strings.Fields(text); strings.HasPrefix(text, "@@ -") && len(ranges) > 2 {
-		h.old, h.oldLeft = hunkRange(ranges[1])
-		h.changed, h.changedLeft = hunkRange(ranges[2])
+		*h = hunk{hunkStart(ranges[1]), hunkStart(ranges[2]), true}
 		return Line{Text: text}
 	}
-	if h.oldLeft <= 0 && h.changedLeft <= 0 || strings.HasPrefix(text, `\`) {
+	text = cmp.Or(text, " ") // editors and mailers strip the space of an empty context line
+	if h.open = h.open && strings.ContainsAny(text[:1], `+- \`); !h.open || text[0] == '\\' {
 		return Line{Text: text}
 	}
-	// Editors and mailers strip the space of an empty context line.
-	line := Line{Number: h.changed, Sign: " ", Text: strings.TrimPrefix(text, " ")}
-	if strings.HasPrefix(text, "+") || strings.HasPrefix(text, "-") {
-		line.Sign, line.Text = text[:1], text[1:]
-	}
+	line := Line{Number: h.changed, Sign: text[:1], Text: text[1:]}
 	if line.Removed() {
 		line.Number = h.old
 	} else {
-		h.changed, h.changedLeft = h.changed+1, h.changedLeft-1
+		h.changed++
 	}
 	if line.Sign != "+" {
-		h.old, h.oldLeft = h.old+1, h.oldLeft-1
+		h.old++
 	}
 	return line
 }
 
-// hunkRange reads "-12,3", or "+12" for a single line.
-func hunkRange(s string) (start, count int) {
-	count = 1
-	_, _ = fmt.Sscanf(s[1:], "%d,%d", &start, &count)
-	return start, count
+// hunkStart reads "-12,3", or "+12" for a single line.
+func hunkStart(s string) int {
+	start, _, _ := strings.Cut(s[1:], ",")
+	n, _ := strconv.Atoi(start)
+	return n
 }
 
 // Numbered writes lines as judges and readers see them, each after its number.
 func Numbered(lines []Line) string {
 	width := 0
 	for _, line := range lines {
-		width = max(width, len(fmt.Sprint(line.Number)))
+		width = max(width, len(strconv.Itoa(line.Number)))
 	}
 	var out strings.Builder
 	for _, line := range lines {
@@ -115,7 +117,7 @@ func (m Material) Parts() []Part {
 			context = append(context, listing)
 		}
 	}
-	if m.Review == nil || all.size() <= m.Review.PartBytes {
+	if m.Review == nil || m.Review.MostParts == 1 || all.size() <= m.Review.PartBytes {
 		return []Part{all}
 	}
 	room, most := m.Review.PartBytes-context.size(), m.Review.MostParts

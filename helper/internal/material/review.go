@@ -56,8 +56,15 @@ func (g *gatherer) noteChange(from int) {
 }
 
 func (g *gatherer) endReview(ctx context.Context, req Request) error {
-	if g.Review != nil && !g.Review.OfChange {
+	if g.Review == nil {
+		return nil
+	}
+	if !g.Review.OfChange {
 		g.Review.Lost = slices.DeleteFunc(slices.Clone(g.Manifest.Omitted), func(o Omission) bool { return o.Cause != Budget })
+	}
+	if parts := len(g.Parts()); parts > 1 {
+		g.Manifest.Parts = parts
+		g.warn("The material is over the size budget, so it is reviewed in %d parts. A fault that spans two can be missed.", parts)
 	}
 	if req.Diff {
 		return nil

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"claude-council/helper/internal/catalog"
 	"claude-council/helper/internal/fault"
@@ -89,9 +91,19 @@ func prepareBase(req *request.Request) error {
 	if req.Base != "" && req.Range != "" {
 		return fault.New(fault.BadArg, "--base and --diff %s both say what to review", req.Range).Hint("give one of them")
 	}
+	// Otherwise a range that CI has not fetched would become the question of an empty review, which passes.
+	if stray := strayRange().FindString(req.Question); stray != "" && req.Range == "" && req.Base == "" && (req.Diff || !req.HasAttachment()) {
+		return fault.New(fault.BadArg, "%q looks like a git range, but was read as part of the question", strings.TrimSpace(stray)).
+			Hint("write --diff=RANGE, and fetch its commits if git does not know them")
+	}
 	req.Diff = req.Diff || req.Base != ""
 	return nil
 }
+
+// strayRange matches a question that is only a range or a revision, or that starts or ends with a range up to HEAD.
+var strayRange = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:\S+\.\.\w\S*|HEAD[~^]\S*|(?:origin|upstream|refs)/\S+|[0-9a-f]{7,64}\S{0,3})$|^\S+\.\.HEAD\b|\S+\.\.HEAD$`)
+})
 
 func byLenses(req request.Request) bool { return req.Mode == request.ModeCodeReview }
 
@@ -112,12 +124,7 @@ func attachForReview(req request.Request, attach *material.Request) {
 }
 
 func reviewCalls(run *record.Run) (least, most int) {
-	bytes := 0
-	for _, file := range run.Material.Files {
-		bytes += file.Bytes
-	}
-	// The manifest does not have the budget, so the parts are those of the default one.
-	least = len(run.Seats) * min(1+bytes/material.DefaultBudget, run.Request.MostParts())
+	least = len(run.Seats) * max(1, run.Material.Parts)
 	if most = least; !run.Request.NoCrossCheck && len(run.Seats) > 1 {
 		most *= 2
 	}

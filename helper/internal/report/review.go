@@ -46,9 +46,6 @@ func reviewSummary(review *record.Review) string {
 	if review.TotalCount > 0 {
 		sentences = append(sentences, fmt.Sprintf("%d of %s gave a readable review.", review.AvailableCount, text.Count(review.TotalCount, "judge")))
 	}
-	if review.Parts > 1 {
-		sentences = append(sentences, fmt.Sprintf("The material was reviewed in %d parts.", review.Parts))
-	}
 	return strings.Join(sentences, " ")
 }
 

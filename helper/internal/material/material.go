@@ -48,6 +48,8 @@ type Manifest struct {
 	Omitted []Omission `json:"omitted"`
 	// Range is what was diffed, if anything.
 	Range string `json:"range,omitempty"`
+	// Parts is set when the material is too large for one prompt of a review.
+	Parts int `json:"parts,omitempty"`
 }
 
 // File describes an item that seats saw.

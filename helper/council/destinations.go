@@ -1,0 +1,35 @@
+package council
+
+// Destination is a seat, and where its prompts would go.
+type Destination struct {
+	Seat    string `json:"seat"`
+	Model   string `json:"model"`
+	Address string `json:"address"`
+	// ByHost is set for a seat whose calls would be tasks for the host.
+	ByHost bool `json:"-"`
+	// Problem says why its calls would fail without being made, or is "".
+	Problem string `json:"problem"`
+}
+
+// Destinations says who would sit for a request. It gathers no material and calls nobody.
+func (c *Council) Destinations(req Request) ([]Destination, error) {
+	p, err := settle(&req)
+	if err != nil {
+		return nil, err
+	}
+	seating, err := c.roster.Seat(req, p.Need(req))
+	if err != nil {
+		return nil, err
+	}
+	destinations := make([]Destination, len(seating.Seats))
+	for i, seat := range seating.Seats {
+		d := Destination{Seat: seat.ID, Model: seat.Model, Address: "the host", ByHost: seat.ByHost()}
+		if source, err := c.roster.Source(seat.Provider); err == nil {
+			if d.Address = source.Address; source.Missing != nil {
+				d.Problem = source.Missing.Message + "; " + source.Missing.Help
+			}
+		}
+		destinations[i] = d
+	}
+	return destinations, nil
+}

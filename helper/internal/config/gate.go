@@ -1,0 +1,181 @@
+package config
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"claude-council/helper/internal/atomicfile"
+	"claude-council/helper/internal/fault"
+	"claude-council/helper/internal/flags"
+	"claude-council/helper/internal/text"
+)
+
+// GateFile is the file that turns the stop gate on, below the project's root.
+const GateFile = ".claude/council-stop-gate.json"
+
+// MaxGateTimeout leaves a margin inside the time that hooks/hooks.json asks of the host.
+const MaxGateTimeout = 280 * time.Second
+
+// GateSettings are what the gate file says.
+type GateSettings struct {
+	Enabled bool
+	// Providers is empty for the standing roster.
+	Providers []string
+	// MaxIterations is how often a session may be sent back to work.
+	MaxIterations int
+	// Timeout bounds one stop, retries included.
+	Timeout time.Duration
+}
+
+// gateDefaults fit the two minutes that harnesses commonly allow a hook.
+func gateDefaults() GateSettings { return GateSettings{MaxIterations: 1, Timeout: 110 * time.Second} }
+
+// PlainName gives max_iterations, maxIterations and Max-Iterations one spelling.
+func PlainName(name string) string {
+	return strings.NewReplacer("_", "", "-", "", " ", "").Replace(strings.ToLower(name))
+}
+
+// errUnknownSetting is no fault: the file may be shared with another tool.
+var errUnknownSetting = errors.New("unknown setting")
+
+// Set reads one setting from text. Its error describes a value that would do.
+func (s *GateSettings) Set(name, value string) (wanted error) {
+	switch value = strings.TrimSpace(value); PlainName(name) {
+	case "enabled":
+		var ok bool
+		if s.Enabled, ok = flags.Switch(value); !ok {
+			return errors.New("true or false")
+		}
+	case "provider", "providers":
+		s.Providers = strings.FieldsFunc(value, func(r rune) bool { return r == ',' || r == ' ' })
+	case "maxiterations":
+		s.MaxIterations, wanted = ParseCount(value, 0)
+	case "timeout":
+		if s.Timeout, wanted = ParseDuration(value); wanted != nil || s.Timeout < time.Second || s.Timeout > MaxGateTimeout {
+			return fmt.Errorf("a number of seconds from 1 to %.0f", MaxGateTimeout.Seconds())
+		}
+	default:
+		return errUnknownSetting
+	}
+	return wanted
+}
+
+// Gate is a project's gate file.
+type Gate struct {
+	GateSettings
+	Path   string
+	Exists bool
+	// Trusted is set when the file may be obeyed.
+	Trusted bool
+	// unknown holds the entries that mean nothing here, so that saving keeps them.
+	unknown map[string]any
+}
+
+// GatePath is the nearest gate file inside the project, or else where a new one belongs.
+func (c *Config) GatePath() (path string, exists bool) {
+	for dir := c.Dir; ; dir = filepath.Dir(dir) {
+		path = filepath.Join(dir, GateFile)
+		if _, err := os.Lstat(path); err == nil || dir == c.Root {
+			return path, err == nil
+		}
+	}
+}
+
+// LoadGate reads the project's gate file. Without one the gate is off.
+func (c *Config) LoadGate(ctx context.Context) (gate Gate, err error) {
+	path, _ := c.GatePath()
+	data, trusted, err := c.ReadProjectFile(ctx, path)
+	if err != nil {
+		return gate, fault.New(fault.BadConfig, "%v", err).Hint("make it a readable file, or remove it")
+	}
+	gate, err = ParseGate(path, data)
+	gate.Trusted = trusted
+	return gate, err
+}
+
+// ParseGate reads the content of a gate file, which is nil if there is none.
+func ParseGate(path string, data []byte) (Gate, error) {
+	gate := Gate{GateSettings: gateDefaults(), Path: path, Exists: data != nil, unknown: map[string]any{}}
+	err := gate.parse(data)
+	return gate, err
+}
+
+func (g *Gate) parse(data []byte) error {
+	content, _ := text.Decode(data)
+	if strings.TrimSpace(content) == "" {
+		return nil
+	}
+	var entries map[string]any
+	if err := json.Unmarshal([]byte(content), &entries); err != nil {
+		return fault.New(fault.BadConfig, "%s is not a JSON object: %v", g.Path, err).Hint("correct it, or remove it")
+	}
+	for _, name := range slices.Sorted(maps.Keys(entries)) {
+		if entries[name] == nil {
+			continue
+		}
+		value := settingText(entries[name])
+		if wanted := g.Set(name, value); errors.Is(wanted, errUnknownSetting) {
+			g.unknown[name] = entries[name]
+		} else if wanted != nil {
+			return Setting{Text: value, Origin: g.Path + ": " + name}.Invalid(wanted)
+		}
+	}
+	return nil
+}
+
+// settingText writes a list as a flag would have it.
+func settingText(value any) string {
+	list, ok := value.([]any)
+	if !ok {
+		return fmt.Sprint(value)
+	}
+	items := make([]string, len(list))
+	for i, item := range list {
+		items[i] = fmt.Sprint(item)
+	}
+	return strings.Join(items, ",")
+}
+
+// Warnings name the entries that were ignored.
+func (g Gate) Warnings() []string {
+	warnings := []string{}
+	for _, name := range slices.Sorted(maps.Keys(g.unknown)) {
+		warnings = append(warnings, fmt.Sprintf("%s is ignored: the settings are enabled, providers, max_iterations and timeout", text.Code(text.Clip(name, 40))))
+	}
+	return warnings
+}
+
+// Save writes the file. Turning the gate on trusts it, and turning it off does not.
+func (g *Gate) Save(cfg *Config) error {
+	entries := maps.Clone(g.unknown)
+	entries["enabled"], entries["max_iterations"] = g.Enabled, g.MaxIterations
+	if len(g.Providers) > 0 {
+		entries["providers"] = g.Providers
+	}
+	if g.Timeout != gateDefaults().Timeout {
+		entries["timeout"] = g.Timeout.Seconds()
+	}
+	content, err := json.MarshalIndent(entries, "", "  ")
+	if err != nil {
+		return err
+	}
+	if content = append(content, '\n'); g.Enabled {
+		if err := cfg.Trust(g.Path, content); err != nil {
+			return err
+		}
+		g.Trusted = true
+	}
+	if err := atomicfile.Write(g.Path, content); err != nil {
+		return fault.New(fault.BadConfig, "%s could not be written: %v", g.Path, err).Hint("make its directory writable")
+	}
+	g.Exists = true
+	return nil
+}

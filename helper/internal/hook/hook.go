@@ -1,0 +1,235 @@
+// Package hook answers the events of a host: it gates a session's stop on a
+// review of what the session changed, and stores the replies of host seats.
+// No fault of its own keeps an agent from stopping.
+package hook
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"claude-council/helper/internal/config"
+	"claude-council/helper/internal/fault"
+	"claude-council/helper/internal/text"
+)
+
+// The events that a host fires.
+const (
+	SessionStart = "session-start"
+	PostEdit     = "post-edit"
+	Stop         = "stop"
+	SubagentStop = "subagent-stop"
+)
+
+// Events lists the events.
+var Events = []string{SessionStart, PostEdit, Stop, SubagentStop}
+
+const (
+	noticePrefix = "Council stop gate: "
+	// startTimeout is inside the time that hooks/hooks.json asks for a session's start.
+	startTimeout = 25 * time.Second
+	// overtime is how long after its calls' deadline a stop gives up on everything else.
+	overtime = 5 * time.Second
+)
+
+// Call is one firing of a hook.
+type Call struct {
+	Event   string
+	Payload Payload
+	Env     config.Env
+	// Always stands in for a gate file.
+	Always bool
+	Now    func() time.Time
+}
+
+// hook is a call in a project whose gate is on.
+type hook struct {
+	Call
+	cfg  *config.Config
+	gate config.Gate
+	// deadline is when the reviewers' time is up.
+	deadline time.Time
+}
+
+// Handle answers an event. What goes wrong becomes a notice.
+func Handle(ctx context.Context, call Call) Response {
+	if call.Env.Get("COUNCIL_SEAT") != "" || call.Event != SubagentStop && call.Event != PostEdit && (call.Payload.Subagent || call.Payload.Continuing) {
+		return Response{}
+	}
+	response, err := call.handle(ctx)
+	if err != nil && (call.Event == Stop || call.Event == SessionStart) {
+		response.Notice = sentences(call.failure(err), response.Notice)
+	}
+	if response.Notice != "" {
+		response.Notice = noticePrefix + response.Notice
+	}
+	return response
+}
+
+func (c Call) handle(ctx context.Context) (Response, error) {
+	cfg, err := c.locate()
+	if err != nil {
+		return Response{}, err
+	}
+	if c.Event == SubagentStop {
+		return storeReply(ctx, cfg, c.Payload.Message), nil
+	}
+	gate, err := c.loadGate(ctx, cfg)
+	if err != nil || !gate.Enabled {
+		return Response{}, err
+	}
+	if err := NeedRepo(cfg); err != nil {
+		return Response{}, err
+	}
+	h := hook{c, cfg, gate, c.Now().Add(gate.Timeout)}
+	switch c.Event {
+	case SessionStart:
+		return within(ctx, startTimeout, h.start)
+	case PostEdit:
+		return Response{}, h.postEdit()
+	default:
+		return within(ctx, gate.Timeout+overtime, h.stop)
+	}
+}
+
+// locate finds the project by the payload, since Copilot starts hooks in the plugin's
+// directory. Claude Code's payload follows the shell, even out of the project.
+func (c Call) locate() (*config.Config, error) {
+	cfg, err := config.Locate(c.Payload.Dir, c.Env.List)
+	if err == nil {
+		if _, gated := cfg.GatePath(); gated {
+			return cfg, nil
+		}
+	}
+	if dir := c.Env.Get("CLAUDE_PROJECT_DIR"); dir != "" {
+		if project, projectErr := config.Locate(dir, c.Env.List); projectErr == nil {
+			if _, gated := project.GatePath(); gated || err != nil {
+				return project, nil
+			}
+		}
+	}
+	if err != nil {
+		return config.Locate("", c.Env.List)
+	}
+	return cfg, nil
+}
+
+func (c Call) loadGate(ctx context.Context, cfg *config.Config) (config.Gate, error) {
+	gate, err := cfg.LoadGate(ctx)
+	switch {
+	case err == nil && gate.Enabled && gate.Trusted:
+	case c.Always && (err == nil || !gate.Trusted):
+		gate, err = config.ParseGate(gate.Path, nil)
+		gate.Enabled = true
+	case err == nil && gate.Enabled:
+		err = fault.New(fault.NotAllowed, "%s may have come with the repository, so nothing is sent", config.GateFile).
+			Hint("read it, then run `council trust`")
+	}
+	return gate, err
+}
+
+// NeedRepo refuses a project in which the gate cannot work.
+func NeedRepo(cfg *config.Config) error {
+	if cfg.Repo != nil {
+		return nil
+	}
+	return fault.New(fault.NotARepo, "the gate compares states of a git repository, and %s is not in one", cfg.Dir).Hint("run `git init`")
+}
+
+// within answers in time even if do is stuck where no context reaches, as on a dead network drive.
+func within(ctx context.Context, limit time.Duration, do func(context.Context) (Response, error)) (Response, error) {
+	late := fmt.Errorf("it was not done within %s", limit)
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, late)
+	defer cancel()
+	type outcome struct {
+		response Response
+		err      error
+	}
+	done := make(chan outcome, 1)
+	go func() {
+		var o outcome
+		defer func() {
+			if crash := recover(); crash != nil {
+				o.err = fmt.Errorf("the helper crashed: %v", crash)
+			}
+			done <- o
+		}()
+		if o.response, o.err = do(ctx); o.err != nil && ctx.Err() != nil {
+			o.err = context.Cause(ctx)
+		}
+	}()
+	select {
+	case o := <-done:
+		return o.response, o.err
+	case <-time.After(limit + 3*time.Second):
+		return Response{}, late
+	}
+}
+
+// failure says that there is no review, why, and the way out.
+func (c Call) failure(err error) string {
+	cause := strings.TrimSuffix(text.Clip(text.Line(err.Error()), 3000), ".")
+	if f, ok := errors.AsType[*fault.Error](err); ok && f.Help != "" {
+		cause += "; " + line(f.Help)
+	}
+	what := "no review took place: " + cause + ". Any changes stay pending."
+	if c.Event == SessionStart {
+		what = "no review can take place: " + cause + "."
+	}
+	if c.Always {
+		return what
+	}
+	return what + " `council gate off` turns the gate off."
+}
+
+// start records what was there before the session, and names the reviewers.
+func (h hook) start(ctx context.Context) (Response, error) {
+	s, err := openSession(ctx, h.cfg, h.Payload.Session, h.Now())
+	if err != nil {
+		return Response{}, err
+	}
+	defer s.close()
+	// A session that is resumed or compacted starts again under its old id, with its work still pending.
+	if s.Base == "" || h.Payload.Session == "" {
+		s.state = state{}
+		if s.Base, s.Head, err = s.snapshot(ctx); err != nil {
+			return Response{}, err
+		}
+	}
+	if err := s.save(); err != nil {
+		return Response{}, err
+	}
+	s.pruneOthers(h.Now())
+	p, err := h.panel(ctx)
+	if err != nil {
+		return Response{}, err
+	}
+	announcement := names(p.reviewers) + " will review this session's changes when the agent stops."
+	return Response{Notice: sentences(announcement, some(h.gate.Warnings(), "; ")), Context: noticePrefix + announcement}, nil
+}
+
+// postEdit notes the files that an edit tool wrote, so that a stop can name those that no review will see.
+func (h hook) postEdit() error {
+	var paths []string
+	for _, path := range h.Payload.Edited {
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(h.Payload.Dir, path)
+		}
+		resolved, err := filepath.EvalSymlinks(h.cfg.Resolve(path))
+		rel, inside := config.Within(h.cfg.Root, resolved)
+		rel = filepath.ToSlash(rel)
+		if err == nil && inside && !isGateFile(rel) && !slices.Contains(strings.Split(rel, "/"), ".council") {
+			paths = append(paths, rel)
+		}
+	}
+	if len(paths) == 0 {
+		return nil
+	}
+	return noteEdits(h.cfg, h.Payload.Session, paths)
+}
+
+func isGateFile(rel string) bool { return strings.HasSuffix("/"+rel, "/"+config.GateFile) }

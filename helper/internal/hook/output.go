@@ -1,0 +1,81 @@
+package hook
+
+import (
+	"encoding/json"
+	"io"
+
+	"claude-council/helper/internal/config"
+)
+
+// Response is what a hook has to say. The zero value says nothing, and allows a stop.
+type Response struct {
+	// Reason sends the agent back to work.
+	Reason string
+	// Notice is for the user.
+	Notice string
+	// Context is for the agent, at the start of a session.
+	Context string
+	// Replacement stands in for a subagent's final message.
+	Replacement string
+}
+
+// HostOf tells a host by what it sets for hooks, which is not what it sets for its shell.
+// These variables are never inherited from a host further out.
+func HostOf(env config.Env) config.Host {
+	switch {
+	case env.Get("COUNCIL_HOST") != "":
+		return env.Host()
+	case env.Get("COPILOT_PLUGIN_ROOT") != "" || env.Get("COPILOT_PROJECT_DIR") != "":
+		return config.Copilot
+	case env.Get("PLUGIN_ROOT") != "":
+		return config.Codex
+	case env.Get("CLAUDE_PLUGIN_ROOT") != "" || env.Get("CLAUDE_PROJECT_DIR") != "":
+		return config.Claude
+	default:
+		return env.Host()
+	}
+}
+
+// output has every field that some host reads. Codex fails a hook that sets one of Copilot's.
+type output struct {
+	Decision      string          `json:"decision,omitempty"`
+	Reason        string          `json:"reason,omitempty"`
+	SystemMessage string          `json:"systemMessage,omitempty"`
+	Specific      *specificOutput `json:"hookSpecificOutput,omitempty"`
+
+	Type              string `json:"type,omitempty"`
+	Message           string `json:"message,omitempty"`
+	AdditionalContext string `json:"additionalContext,omitempty"`
+	ModifiedResponse  string `json:"modifiedResponse,omitempty"`
+}
+
+type specificOutput struct {
+	Event   string `json:"hookEventName"`
+	Context string `json:"additionalContext"`
+}
+
+// Write prints the response in the form that the host reads.
+func (r Response) Write(w io.Writer, host config.Host) {
+	var progress, result output
+	if r.Reason != "" {
+		result.Decision, result.Reason = "block", r.Reason
+	}
+	if host == config.Copilot {
+		if r.Notice != "" {
+			progress.Type, progress.Message = "progress", r.Notice
+		}
+		result.AdditionalContext, result.ModifiedResponse = r.Context, r.Replacement
+	} else {
+		result.SystemMessage = r.Notice
+		if r.Context != "" {
+			result.Specific = &specificOutput{"SessionStart", r.Context}
+		}
+	}
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	for _, line := range []output{progress, result} {
+		if line != (output{}) {
+			_ = encoder.Encode(line)
+		}
+	}
+}

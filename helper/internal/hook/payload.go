@@ -1,0 +1,128 @@
+package hook
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"claude-council/helper/internal/config"
+	"claude-council/helper/internal/flags"
+	"claude-council/helper/internal/text"
+)
+
+const (
+	maxPayloadBytes = 64 << 20
+	// patience is how long a harness that never closes stdin is waited for.
+	patience = 2 * time.Second
+)
+
+// Payload is what a harness says about an event. Whatever it leaves out is zero.
+type Payload struct {
+	Session string
+	Dir     string
+	// Continuing is set when the agent is at work only because a stop hook sent it back.
+	Continuing bool
+	// Subagent is set when the event is not the main agent's.
+	Subagent bool
+	// Message is the agent's final message.
+	Message string
+	// Edited holds the paths that an edit tool named.
+	Edited []string
+}
+
+// ReadInput returns what arrives on r until it ends or falls silent.
+func ReadInput(r io.Reader) []byte {
+	chunks, done := make(chan []byte), make(chan struct{})
+	defer close(done)
+	go func() {
+		defer close(chunks)
+		for limited := io.LimitReader(r, maxPayloadBytes); ; {
+			chunk := make([]byte, 64<<10)
+			n, err := limited.Read(chunk)
+			select {
+			case chunks <- chunk[:n]:
+			case <-done:
+				return
+			}
+			if err != nil {
+				return
+			}
+		}
+	}()
+	var data []byte
+	for {
+		select {
+		case chunk, open := <-chunks:
+			if !open {
+				return data
+			}
+			data = append(data, chunk...)
+		case <-time.After(patience):
+			return data
+		}
+	}
+}
+
+// ParsePayload reads the fields that it knows, in snake or camel case, and never fails.
+func ParsePayload(data []byte) Payload {
+	content, _ := text.Decode(data)
+	f := fieldsOf(content)
+	continuing, _ := flags.Switch(f.text("stophookactive"))
+	return Payload{
+		// Copilot gives a subagent a session id of its own.
+		Session:    f.text("parentagentid", "sessionid", "conversationid", "threadid"),
+		Dir:        f.text("cwd"),
+		Continuing: continuing,
+		Subagent:   f.text("agentid", "parentagentid") != "" || config.PlainName(f.text("hookeventname")) == "subagentstop",
+		Message:    f.text("lastassistantmessage"),
+		Edited:     append(editedPaths(f["toolinput"]), editedPaths(f["toolargs"])...),
+	}
+}
+
+// fields is a JSON object under the plain forms of its names.
+type fields map[string]any
+
+// fieldsOf takes an object, or a string that holds one. Anything else has no fields.
+func fieldsOf(value any) fields {
+	object, _ := value.(map[string]any)
+	if encoded, ok := value.(string); ok {
+		_ = json.Unmarshal([]byte(encoded), &object)
+	}
+	f := fields{}
+	for name, value := range object {
+		f[config.PlainName(name)] = value
+	}
+	return f
+}
+
+// text returns the first of the named fields that holds a scalar.
+func (f fields) text(names ...string) (first string) {
+	for _, name := range names {
+		switch value := f[name].(type) {
+		case string, bool, float64:
+			first = cmp.Or(first, fmt.Sprint(value))
+		}
+	}
+	return first
+}
+
+// editedPaths finds the file in an edit tool's input, or the files in its patch.
+func editedPaths(input any) []string {
+	f := fieldsOf(input)
+	if path := f.text("filepath", "path", "notebookpath"); path != "" {
+		return []string{path}
+	}
+	patch, _ := input.(string)
+	var paths []string
+	for line := range strings.Lines(cmp.Or(f.text("command", "input", "patch"), patch)) {
+		for _, header := range []string{"*** Add File: ", "*** Update File: ", "*** Move to: "} {
+			if path, ok := strings.CutPrefix(line, header); ok {
+				paths = append(paths, strings.TrimSpace(path))
+			}
+		}
+	}
+	return paths
+}

@@ -111,7 +111,7 @@ func toonJudges(run *record.Run) []toonJudge {
 		return judges
 	}
 	for _, seat := range run.Seats {
-		judge := toonJudge{seat.ID, seat.Model, "unasked", orNull(verdictOf(run.Result, seat.ID))}
+		judge := toonJudge{seat.ID, seat.Model, "unasked", orNull(seatVerdict(run.Result, seat.ID))}
 		for _, call := range run.Calls {
 			if call.Seat == seat.ID && !call.Chair {
 				judge.Model, judge.Status = call.Model, string(call.Status)
@@ -125,14 +125,14 @@ func toonJudges(run *record.Run) []toonJudge {
 	return judges
 }
 
-// verdictOf is a seat's stance in a debate, or its choice in a vote.
-func verdictOf(result record.Result, seat string) string {
+// seatVerdict is a seat's stance in a debate, or its choice in a vote.
+func seatVerdict(result record.Result, seat string) string {
 	if result.Debate != nil {
 		return string(result.Verdicts[seat])
 	}
 	if vote := result.Vote; vote != nil {
-		if i := slices.IndexFunc(vote.Ballots, func(b record.SeatVote) bool { return b.Seat == seat }); i >= 0 {
-			return vote.Ballots[i].Choice
+		if i := slices.IndexFunc(vote.Voters, func(b record.SeatVote) bool { return b.Seat == seat }); i >= 0 {
+			return vote.Voters[i].Choice
 		}
 	}
 	return ""
@@ -152,12 +152,7 @@ func toonDebateOf(run *record.Run) *toonDebate {
 	t := &toonDebate{Rounds: debate.Rounds, Consensus: debate.Consensus, Transcript: []toonTurn{}}
 	turns := debate.LastTurns()
 	if run.Status == record.Waiting {
-		t.Session, turns = run.ID, debate.Turns
-		for i, turn := range debate.Turns {
-			if turn.Seat == record.CallerProvider {
-				turns = debate.Turns[i+1:]
-			}
-		}
+		t.Session, turns = run.ID, unseen(debate.Turns)
 	}
 	if run.Request.Transcript {
 		turns = debate.Turns

@@ -34,6 +34,8 @@ const (
 	startTimeout = 25 * time.Second
 	// overtime is how long after its calls' deadline a stop gives up on everything else.
 	overtime = 5 * time.Second
+	// windDown is how long work that has been told to end is waited for.
+	windDown = 3 * time.Second
 )
 
 // Call is one firing of a hook.
@@ -57,11 +59,13 @@ type hook struct {
 
 // Handle answers an event. What goes wrong becomes a notice.
 func Handle(ctx context.Context, call Call) Response {
-	if call.Env.Get("COUNCIL_SEAT") != "" || call.Event != SubagentStop && call.Event != PostEdit && (call.Payload.Subagent || call.Payload.Continuing) {
+	// Only a session's start and stop concern the gate's user, and only those of the main agent.
+	gating := call.Event == Stop || call.Event == SessionStart
+	if call.Env.Get("COUNCIL_SEAT") != "" || gating && (call.Payload.Subagent || call.Payload.Continuing) {
 		return Response{}
 	}
 	response, err := call.handle(ctx)
-	if err != nil && (call.Event == Stop || call.Event == SessionStart) {
+	if err != nil && gating {
 		response.Notice = sentences(call.failure(err), response.Notice)
 	}
 	if response.Notice != "" {
@@ -165,7 +169,7 @@ func within(ctx context.Context, limit time.Duration, do func(context.Context) (
 	select {
 	case o := <-done:
 		return o.response, o.err
-	case <-time.After(limit + 3*time.Second):
+	case <-time.After(limit + windDown):
 		return Response{}, late
 	}
 }

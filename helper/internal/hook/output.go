@@ -20,7 +20,6 @@ type Response struct {
 }
 
 // HostOf tells a host by what it sets for hooks, which is not what it sets for its shell.
-// These variables are never inherited from a host further out.
 func HostOf(env config.Env) config.Host {
 	switch {
 	case env.Get("COUNCIL_HOST") != "":

@@ -29,8 +29,16 @@ func (h hook) stop(ctx context.Context) (Response, error) {
 	}
 	unseen := s.once(unseenNotice(s.unseenEdits(ctx, c)))
 	response, err := h.judge(ctx, s, c)
-	response.Notice = sentences(response.Notice, unseen)
-	return response, errors.Join(err, s.save())
+	response.Notice = sentences(response.Notice, unseen, unrecorded(s.save()))
+	return response, err
+}
+
+// unrecorded is a failure of bookkeeping, which does not undo a review.
+func unrecorded(err error) string {
+	if err == nil {
+		return ""
+	}
+	return "This could not be recorded, so the change may be reviewed again: " + line(err.Error())
 }
 
 func (h hook) judge(ctx context.Context, s *session, c change) (Response, error) {
@@ -64,7 +72,8 @@ func (h hook) judge(ctx context.Context, s *session, c change) (Response, error)
 		}
 	}
 	// The review has been paid for, so its result is kept even if time has just run out.
-	return Response{Notice: passNotice(run)}, s.settle(context.WithoutCancel(ctx), c, tooLarge)
+	err = s.settle(context.WithoutCancel(ctx), c, tooLarge)
+	return Response{Notice: sentences(passNotice(run), unrecorded(err))}, nil
 }
 
 // whyUnreviewed gives each judge's own cause, which says more than the run's.

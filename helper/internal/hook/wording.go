@@ -88,7 +88,7 @@ func passNotice(run *record.Run) string {
 	if run.Result.Outcome == record.OutcomeEmpty || len(run.Material.Files) == 0 {
 		return sentences("no review took place: nothing in the change can be shown to a reviewer.", gaps(run))
 	}
-	summary := fmt.Sprintf("%s reviewed %s, and nothing stands in the way.", judges(run), text.Count(len(run.Material.Files), "file"))
+	summary := fmt.Sprintf("%s reviewed %s, and no blocker stands.", judges(run), text.Count(len(run.Material.Files), "file"))
 	if run.Result.Outcome == record.OutcomeInconclusive {
 		summary = fmt.Sprintf("%s saw only part of the change, so the review is inconclusive; `council review` can take it in parts.", judges(run))
 	}
@@ -108,6 +108,9 @@ func judges(run *record.Run) string {
 		if judge.Status == record.JudgeOK {
 			seats = append(seats, judge.Seat)
 		}
+	}
+	if len(seats) == len(run.Result.Judges) {
+		return some(seats, ", ")
 	}
 	return fmt.Sprintf("%d of %s (%s)", len(seats), text.Count(len(run.Result.Judges), "reviewer"), some(seats, ", "))
 }
@@ -138,7 +141,7 @@ func missingJudges(run *record.Run) string {
 	if run.Result.Review != nil {
 		for _, judge := range run.Result.Judges {
 			if judge.Status != record.JudgeOK && judge.Status != record.JudgeFailed {
-				causes = append(causes, fmt.Sprintf("%s is %s: %s", judge.Seat, judge.Status, text.Code(line(cmp.Or(judge.Reason, "no reason given")))))
+				causes = append(causes, fmt.Sprintf("%s gave no usable review (%s): %s", judge.Seat, judge.Status, text.Code(line(cmp.Or(judge.Reason, "no reason given")))))
 			}
 		}
 	}

@@ -30,6 +30,8 @@ type Options struct {
 	// Confined applies the limits of the host's door: it reads only inside the
 	// project, runs no command, and gives no seat tools.
 	Confined bool
+	// Deadline, if set, fails the calls that would outlast it, so that a run ends in time with what it has.
+	Deadline time.Time
 	// Observe hears a run's events, one at a time.
 	Observe func(Event)
 	Now     func() time.Time

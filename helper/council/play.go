@@ -65,7 +65,7 @@ func (c *Council) engine(j *job) *engine.Engine {
 			connected := c.roster.Connect(seat, with)
 			return provider.Func(func(ctx context.Context, req provider.Request) (provider.Reply, error) {
 				req.Access = j.access(req.Access)
-				return connected.Ask(ctx, req)
+				return c.inTime(connected, j.run).Ask(ctx, req)
 			})
 		},
 	}

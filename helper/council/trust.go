@@ -23,8 +23,8 @@ func Trust(ctx context.Context, options Options) ([]TrustedFile, error) {
 		return nil, err
 	}
 	var trusted []TrustedFile
-	for _, file := range projectFiles {
-		path := filepath.Join(c.cfg.Root, file.name)
+	for _, file := range projectFiles(c.cfg) {
+		path := file.path
 		data, _, err := c.cfg.ReadProjectFile(ctx, path)
 		if err != nil {
 			return nil, fault.New(fault.BadConfig, "%v", err).Hint("make it a readable file, or remove it")
@@ -44,11 +44,19 @@ func Trust(ctx context.Context, options Options) ([]TrustedFile, error) {
 	return trusted, nil
 }
 
-var projectFiles = []struct {
-	name  string
+type projectFile struct {
+	path  string
 	check func(path string, data []byte) error
-}{
-	{config.ProjectFile, checkSettings},
+}
+
+func projectFiles(cfg *config.Config) []projectFile {
+	gate, _ := cfg.GatePath()
+	return []projectFile{{filepath.Join(cfg.Root, config.ProjectFile), checkSettings}, {gate, checkGate}}
+}
+
+func checkGate(path string, data []byte) error {
+	_, err := config.ParseGate(path, data)
+	return err
 }
 
 func checkSettings(path string, data []byte) error {

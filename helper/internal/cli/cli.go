@@ -53,6 +53,7 @@ func Main(p Process) int {
 	code := in.exitCode(ctx, err)
 	if err != nil {
 		in.printError(ctx, err)
+		in.printTOONError(err)
 	}
 	if run := in.reported; run != nil {
 		seats := run.Participation()
@@ -162,6 +163,8 @@ const (
 func (in *invocation) exitCode(ctx context.Context, err error) int {
 	stopped, bySignal := context.Cause(ctx).(signalled) //nolint:errorlint // a cause is never wrapped
 	switch {
+	case err != nil && isHook(in.Args):
+		return exitOK
 	case err != nil && bySignal:
 		return 128 + int(stopped.Signal)
 	case err != nil && fault.From(err).Code.IsUsage():

@@ -27,13 +27,14 @@ func setupCommands() []command {
 		run: onRuns(status),
 	}, {
 		name: "trust", summary: "accept the project's settings files as they now are",
-		examples: []string{"trust"}, run: trust,
+		examples: []string{"trust"}, flags: fixedFlags(request.FormatFlag), run: answering(trust),
 	}, {
 		name: "version", summary: "print the version", examples: []string{"version"},
-		run: func(_ context.Context, in *invocation) error {
-			_, err := fmt.Fprintf(in.Stdout, "council %s (contract %s)\n", plugin.Version(), plugin.Contract)
-			return err
-		},
+		flags: fixedFlags(request.FormatFlag),
+		run: answering(func(context.Context, *invocation) (answer, error) {
+			data := map[string]string{"version": plugin.Version(), "contract": plugin.Contract}
+			return answer{data, fmt.Sprintf("council %s (contract %s)\n", plugin.Version(), plugin.Contract)}, nil
+		}),
 	}, renderCommand}
 }
 
@@ -58,15 +59,16 @@ func status(ctx context.Context, in *invocation, c *council.Council, format stri
 	return in.print(checkup, format, c.Reader())
 }
 
-func trust(ctx context.Context, in *invocation) error {
+func trust(ctx context.Context, in *invocation) (answer, error) {
 	files, err := council.Trust(ctx, council.Options{Environ: in.Environ})
-	if err == nil && len(files) == 0 {
-		_, err = fmt.Fprintf(in.Stdout, "There is nothing to trust: this project has no %s.\n", config.ProjectFile)
+	a := answer{data: map[string]any{"trusted": append([]council.TrustedFile{}, files...)}}
+	if len(files) == 0 {
+		a.words = fmt.Sprintf("There is nothing to trust: this project has no %s and no %s.\n", config.ProjectFile, config.GateFile)
 	}
 	for _, file := range files {
-		fmt.Fprintf(in.Stdout, "Trusted %s, until it changes:\n\n%s\n\n", text.Line(file.Path), text.Fence("", text.Printable(file.Content)))
+		a.words += fmt.Sprintf("Trusted %s, until it changes:\n\n%s\n\n", text.Line(file.Path), text.Fence("", text.Printable(file.Content)))
 	}
-	return err
+	return a, err
 }
 
 // bare lists the providers found and the commands.

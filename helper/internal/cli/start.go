@@ -124,17 +124,14 @@ func (in *invocation) route(ctx context.Context, c *council.Council) (council.Re
 
 var stageCommand = command{
 	name: "stage", summary: "make a private directory for a long request, and print its path (for hosts)",
-	examples: []string{"stage"},
-	run: func(ctx context.Context, in *invocation) error {
+	examples: []string{"stage"}, flags: fixedFlags(request.FormatFlag),
+	run: answering(func(ctx context.Context, in *invocation) (answer, error) {
 		c, err := in.open(ctx, hostsDoor)
 		if err != nil {
-			return err
+			return answer{}, err
 		}
+		const help = "Write request.md there, and context.md if the seats need it. A panel takes roles.json and context.md."
 		dir, err := c.Stage()
-		if err != nil {
-			return err
-		}
-		_, err = fmt.Fprintf(in.Stdout, "%s\nWrite request.md there, and context.md if the seats need it. A panel takes roles.json and context.md.\n", dir)
-		return err
-	},
+		return answer{map[string]any{"dir": dir, "help": []string{help}}, fmt.Sprintf("%s\n%s\n", dir, help)}, err
+	}),
 }

@@ -26,7 +26,7 @@ func (c *Council) play(ctx context.Context, j *job) (*Run, error) {
 	defer stop()
 	run, e := j.run, c.engine(j)
 	if run.Status != record.Running {
-		run.Error = nil
+		run.Error, run.BudgetNeeded = nil, 0
 		run.SetStatus(record.Running)
 		e.Keep("the run's record", j.dir.Save(run))
 	}
@@ -59,7 +59,7 @@ func (c *Council) engine(j *job) *engine.Engine {
 	with := c.roster.EquipRun(j.run, c.options.Now)
 	return &engine.Engine{
 		Run: j.run, Dir: j.dir, Image: j.image, Now: c.options.Now, Began: c.options.Now(),
-		OnlySubmitted: j.onlySubmitted, Observe: c.options.Observe,
+		OnlySubmitted: j.onlySubmitted, Observe: c.options.Observe, Rate: c.roster.Rate,
 		Redactor: c.redactor(req.NoRedact && (j.privileged || c.cfg.User.AllowNoRedact)),
 		Connect: func(seat Seat) Provider {
 			connected := c.roster.Connect(seat, with)

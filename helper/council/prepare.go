@@ -143,7 +143,7 @@ func (c *Council) seat(j *job, earlier followed) error {
 	}
 	j.run.Seats, j.run.Chair = seating.Seats, seating.Chair
 	j.run.Warnings = append(j.run.Warnings, seating.Warnings...)
-	return nil
+	return c.checkPrices(j.run)
 }
 
 func (c *Council) gather(ctx context.Context, req Request, p protocol.Protocol, earlier material.Material, redactor *redact.Redactor) (material.Material, error) {

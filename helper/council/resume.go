@@ -1,6 +1,7 @@
 package council
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -16,6 +17,8 @@ import (
 type NextOptions struct {
 	// Execution is how the host ran its subagents, if not all at once.
 	Execution Execution
+	// Budget replaces the run's, which includes what it has already spent.
+	Budget *float64
 }
 
 // Next continues a waiting or interrupted run, given by its id, its directory
@@ -31,6 +34,10 @@ func (c *Council) Next(ctx context.Context, ref string, options NextOptions) (*R
 	defer unlock()
 	if j.run.Status.Final() {
 		return withError(j.run)
+	}
+	j.run.Request.Budget = cmp.Or(options.Budget, j.run.Request.Budget)
+	if err := c.checkPrices(j.run); err != nil {
+		return nil, err
 	}
 	// Once one context has written every seat, no later round makes them independent.
 	if options.Execution != "" && j.run.Execution != record.OneContext {

@@ -77,7 +77,9 @@ func (c *Council) forgetRights(j *job) { _ = os.Remove(c.cfg.StatePath("rights",
 func (j *job) fingerprint() string {
 	hash := sha256.New()
 	j.writeContent(hash)
-	approved := []any{j.run.Request, j.input.History}
+	req := j.run.Request
+	req.Budget = nil // which `next` may change
+	approved := []any{req, j.input.History}
 	for _, seat := range j.run.Seats {
 		approved = append(approved, seat.ID, seat.Provider, seat.Role)
 	}

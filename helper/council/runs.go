@@ -6,6 +6,7 @@ import (
 	"claude-council/helper/internal/fault"
 	"claude-council/helper/internal/record"
 	"claude-council/helper/internal/report"
+	"claude-council/helper/internal/stats"
 	"claude-council/helper/internal/text"
 )
 
@@ -42,6 +43,17 @@ func (c *Council) inspect(ctx context.Context, ref string) (*Run, error) {
 		_ = c.writeReport(run)
 	}
 	return run, err
+}
+
+// Stats counts how each model has done in the project's finished runs.
+func (c *Council) Stats() Stats {
+	counter := stats.NewCounter()
+	for _, dir := range c.store.List() {
+		if run, err := dir.Load(); err == nil && run.Status.Final() {
+			counter.Add(run)
+		}
+	}
+	return Stats{Stats: counter.Stats()}
 }
 
 // List describes the project's runs.

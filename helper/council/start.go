@@ -118,6 +118,7 @@ func (c *Council) Preview(ctx context.Context, req Request) (*Preview, error) {
 	if len(first.Turns) > 0 {
 		preview.LeastCalls, preview.MostCalls = j.protocol.Calls(j.run)
 	}
+	preview.Estimate = c.estimate(j, first.Turns, preview.LeastCalls, preview.MostCalls)
 	for _, turn := range first.Turns {
 		out := report.Outgoing{Seat: turn.Seat, Address: "the host", System: turn.Prompt.System, Context: turn.Prompt.Context, Task: turn.Prompt.Task}
 		if source, err := c.roster.Source(turn.Seat.Provider); err == nil {

@@ -60,6 +60,8 @@ type (
 	Preview = report.Preview
 	// Listing is the project's runs, newest first.
 	Listing = report.Listing
+	// Stats is how each model has done in the project's runs.
+	Stats = report.Stats
 	// Checkup is the health of every provider.
 	Checkup = report.Checkup
 )

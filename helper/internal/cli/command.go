@@ -35,7 +35,7 @@ type command struct {
 const anyWords = -1
 
 func commands() []command {
-	return slices.Concat(protocolCommands(), runCommands(), setupCommands(), gateCommands())
+	return slices.Concat(protocolCommands(), runCommands(), setupCommands(), completionCommands(), gateCommands())
 }
 
 func commandNames() []string {

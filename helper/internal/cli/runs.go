@@ -20,8 +20,8 @@ import (
 func runCommands() []command {
 	return []command{{
 		name: "next", args: "RUN", mostWords: 1, summary: "continue a waiting or interrupted run",
-		examples: []string{"next last"},
-		flags: fixedFlags(request.FormatFlag,
+		examples: []string{"next last", "next last --budget 2.50"},
+		flags: fixedFlags(request.FormatFlag, request.BudgetFlag,
 			flags.Spec{Name: "batched", Usage: "the host ran its subagents a few at a time"},
 			flags.Spec{Name: "simulated", Usage: "the host has no subagents, and wrote every reply itself"}),
 		run: onRuns(next),
@@ -40,6 +40,13 @@ func runCommands() []command {
 			flags.Spec{Name: "quiet", Aliases: []string{"q"}, Usage: "show the result without the answers"},
 			flags.Spec{Name: "output", Aliases: []string{"o"}, Arg: "PATH", Usage: "also write the whole report to a new file in the project"}),
 		run: onRuns(result),
+	}, {
+		name: "stats", summary: "show how each model has done in this project's runs",
+		examples: []string{"stats", "stats --format json"},
+		flags:    fixedFlags(request.FormatFlag),
+		run: onRuns(func(_ context.Context, in *invocation, c *council.Council, format string) error {
+			return in.print(c.Stats(), format, c.Reader())
+		}),
 	}}
 }
 
@@ -68,6 +75,12 @@ func next(ctx context.Context, in *invocation, c *council.Council, format string
 		return needs("the run", "next last")
 	}
 	var options council.NextOptions
+	if given := in.flags.Get(request.BudgetFlag.Name); given != "" {
+		var wanted error
+		if options.Budget, wanted = request.ParseBudget(given); wanted != nil {
+			return fault.New(fault.BadArg, "--budget cannot be %q", given).Hint("give %v", wanted)
+		}
+	}
 	if in.flags.On("batched") {
 		options.Execution = record.Batched
 	}

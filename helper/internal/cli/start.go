@@ -79,6 +79,9 @@ func (in *invocation) start(ctx context.Context, c *council.Council, req council
 		}
 		return in.print(preview, req.Format, c.Reader())
 	}
+	if req.Async {
+		return in.startAsync(ctx, c, req)
+	}
 	run, err := c.Start(ctx, req)
 	return in.show(c, req.Format, run, err)
 }

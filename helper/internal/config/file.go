@@ -36,7 +36,7 @@ type Role struct {
 // endpointFields are the lower-case forms of a provider's variables.
 var endpointFields = []string{
 	"base-url", "api-key", "api-key-env", "model", "kind", "display-name",
-	"max-tokens", "temperature", "vendor", "reasoning-effort", "api-version", "recency", "command",
+	"max-tokens", "temperature", "vendor", "reasoning-effort", "api-version", "recency", "price", "command",
 }
 
 var identifier = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,63}$`) })

@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"claude-council/helper/internal/catalog"
 	"claude-council/helper/internal/fault"
 	"claude-council/helper/internal/provider"
 	"claude-council/helper/internal/record"
@@ -61,7 +62,9 @@ type Engine struct {
 	Dir   record.Dir
 	Image *provider.Image
 	// Connect gives the provider behind a seat, by the user's current settings.
-	Connect  func(record.Seat) provider.Provider
+	Connect func(record.Seat) provider.Provider
+	// Rate is asked only under a budget.
+	Rate     func(record.Seat) (catalog.Rate, error)
 	Redactor *redact.Redactor
 	Now      func() time.Time
 	// Began is when this process took up the run.

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -29,21 +30,24 @@ func (r *round) play(ctx context.Context) error {
 	for _, s := range r.slots {
 		stored, ok := r.Run.Call(s.call.ID)
 		switch {
-		case ok && (!unreached(stored) || len(r.Run.Tasks) > 0):
+		case ok && !stored.Unasked() && (!unreached(stored) || len(r.Run.Tasks) > 0):
 		case !s.Seat.ByHost():
 			live = append(live, s)
 		case !r.collect(s):
 			hosted = append(hosted, s)
 		}
 	}
+	if err := r.reserve(live); err != nil {
+		return err
+	}
 	r.askAll(ctx, live)
-	if r.missing() > 0 && ctx.Err() != nil {
+	if ctx.Err() != nil && (r.missing() > 0 || slices.ContainsFunc(r.stored(), record.Call.Unasked)) {
 		return context.Cause(ctx)
 	}
 	if len(hosted) > 0 {
 		return r.await(hosted)
 	}
-	return r.outage()
+	return cmp.Or(r.shortfall(), r.outage())
 }
 
 // unreached calls never got to a model, so asking again buys nothing twice.
@@ -64,17 +68,25 @@ func (r *round) hasQuorum() bool {
 	return quorum > 0 && len(slices.DeleteFunc(r.stored(), func(c record.Call) bool { return !c.Answered() })) >= quorum
 }
 
-// askAll makes the calls at once. After a quorum and its grace, those still out are late.
-func (r *round) askAll(ctx context.Context, slots []slot) {
+// askAll makes the calls at once, as far as the budget allows. After a quorum and its grace, those still out are late.
+func (r *round) askAll(ctx context.Context, queue []slot) {
 	calls, closeRound := context.WithCancelCause(ctx)
 	defer closeRound(nil)
-	outcomes := make(chan outcome)
-	for _, s := range slots {
-		seat := r.Connect(s.Seat)
-		go func() { outcomes <- r.ask(calls, seat, s) }()
-	}
+	outcomes, purse, out := make(chan outcome), r.openPurse(), 0
 	var grace <-chan time.Time
-	for out := len(slots); out > 0; {
+	for {
+		if calls.Err() == nil {
+			var funded []slot
+			funded, queue = purse.fund(queue, out)
+			for _, s := range funded {
+				seat := r.Connect(s.Seat)
+				out++
+				go func() { outcomes <- r.ask(calls, seat, s) }()
+			}
+		}
+		if out == 0 {
+			break
+		}
 		if grace == nil && r.hasQuorum() {
 			grace = time.After(r.Run.Request.GracePeriod())
 		}
@@ -84,9 +96,15 @@ func (r *round) askAll(ctx context.Context, slots []slot) {
 			r.Keep("a prompt or an answer", o.saveErr)
 			if o.call.Status != "" {
 				r.Run.Put(o.call)
+				purse.settle(o.call)
 			}
 		case <-grace:
 			closeRound(errLate)
+		}
+	}
+	for _, s := range queue {
+		if ctx.Err() == nil {
+			r.refuse(s, purse)
 		}
 	}
 }

@@ -25,6 +25,7 @@ const (
 	SessionNotFound Code = "SESSION_NOT_FOUND"
 	NotYourTurn     Code = "NOT_YOUR_TURN"
 	BadRecord       Code = "BAD_RECORD"
+	Budget          Code = "BUDGET"
 	Interrupted     Code = "INTERRUPTED"
 	Cancelled       Code = "CANCELLED"
 	Internal        Code = "INTERNAL"

@@ -38,6 +38,9 @@ func (p Prompt) User() string { return join(p.Context, p.Task) }
 // Whole is the prompt for a reader that takes a single text.
 func (p Prompt) Whole() string { return join(p.System, p.User()) }
 
+// Size is the length of the prompt's parts, in bytes.
+func (p Prompt) Size() int { return len(p.System) + len(p.Context) + len(p.Task) }
+
 func join(first, second string) string {
 	if first == "" || second == "" {
 		return first + second

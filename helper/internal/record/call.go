@@ -1,6 +1,8 @@
 package record
 
 import (
+	"slices"
+
 	"claude-council/helper/internal/catalog"
 	"claude-council/helper/internal/provider"
 )
@@ -101,7 +103,9 @@ type Call struct {
 	// ModelUnverified is set when a host did not say which model ran.
 	ModelUnverified bool `json:"model_unverified,omitempty"`
 	// Offset is when the call began, on the clock of Run.Seconds.
-	Offset   float64            `json:"offset"`
+	Offset float64 `json:"offset"`
+	// Reserved is what a budget set aside for the call, in dollars.
+	Reserved float64            `json:"reserved_usd,omitempty"`
 	Seconds  float64            `json:"seconds"`
 	Error    *provider.Error    `json:"error,omitempty"`
 	Attempts []provider.Attempt `json:"attempts,omitempty"`
@@ -117,6 +121,23 @@ type Label struct {
 
 // Answered reports whether the call has text that counts.
 func (c Call) Answered() bool { return c.Status == OK || c.Status == Cut }
+
+// Unasked reports whether the budget kept the call from being made.
+func (c Call) Unasked() bool { return c.Error != nil && c.Error.Kind == provider.Budget }
+
+// Charge is what the call takes from a budget. Where a model worked and its
+// vendor gave no figure, that is all that was reserved.
+func (c Call) Charge() float64 {
+	turnedAway := c.Error != nil && c.Text == "" && !slices.Contains([]provider.Kind{provider.Timeout, provider.Stall, provider.Empty}, c.Error.Kind)
+	switch {
+	case c.Reserved == 0 && c.Usage.USD == nil || turnedAway && c.Usage.USD == nil:
+		return 0
+	case c.Usage.USD != nil && (c.Status == OK || c.Usage.OutputTokens > 1):
+		return *c.Usage.USD
+	default:
+		return c.Reserved
+	}
+}
 
 // Task is a call that the host has to make.
 type Task struct {

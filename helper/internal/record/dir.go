@@ -83,6 +83,11 @@ func (d Dir) Read(name string, limit int) ([]byte, error) {
 	return data, err
 }
 
+// OpenWorkerLog opens the file that takes a background process's stderr.
+func (d Dir) OpenWorkerLog() (*os.File, error) {
+	return d.open("worker.log", os.O_WRONLY|os.O_CREATE|os.O_APPEND)
+}
+
 // Write replaces one of the run's files.
 func (d Dir) Write(name string, data []byte) error { return d.writeWith(name, atomicfile.Bytes(data)) }
 

@@ -68,6 +68,8 @@ type Run struct {
 	Tasks    []Task            `json:"tasks"`
 	Result   Result            `json:"result"`
 	Warnings []string          `json:"warnings"`
+	// BudgetNeeded would finish the round in which the budget ran out.
+	BudgetNeeded float64 `json:"budget_needed_usd,omitempty"`
 	// Outputs are the files that were written besides report.md.
 	Outputs []string `json:"outputs,omitempty"`
 
@@ -143,6 +145,15 @@ func (r *Run) Put(call Call) {
 // CallsIn lists the calls of the rounds with this name.
 func (r *Run) CallsIn(round string) []Call {
 	return slices.DeleteFunc(slices.Clone(r.Calls), func(c Call) bool { return c.Round != round })
+}
+
+// Billing says why a call cost no money, or is empty if it was paid by the token.
+func (r *Run) Billing(call Call) Billing {
+	if call.Fallback != nil && call.Fallback.Provider != "" {
+		return "" // an API stood in
+	}
+	seat, _ := r.Seat(call.Seat)
+	return seat.Billing
 }
 
 // Seat finds a seat, a chair or an analyst by its id.

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"strings"
 
 	"claude-council/helper/internal/record"
 	"claude-council/helper/internal/text"
@@ -18,8 +19,8 @@ type spending struct {
 func spend(run *record.Run, calls []record.Call) (s spending) {
 	for _, call := range calls {
 		s.input, s.output = s.input+call.Usage.InputTokens, s.output+call.Usage.OutputTokens
-		switch seat, _ := run.Seat(call.Seat); {
-		case seat.BillingOf(call) != "":
+		switch {
+		case run.Billing(call) != "":
 		case call.Usage.USD != nil:
 			s.usd, s.priced = s.usd+*call.Usage.USD, s.priced+1
 		case call.Status != record.CallFailed || call.Text != "":
@@ -65,5 +66,31 @@ func totalCost(run *record.Run) string {
 	if s.dollars() != "" {
 		line += ", cost " + s.dollars()
 	}
+	if run.Request.Budget != nil {
+		line += ", budget " + Dollars(*run.Request.Budget)
+	}
 	return line
+}
+
+// Estimate bounds the cost of a run that has not been made.
+type Estimate struct {
+	LeastUSD float64 `json:"least_usd"`
+	MostUSD  float64 `json:"most_usd"`
+	// Unpriced seats are paid by the token, and are not in the figures.
+	Unpriced []string `json:"unpriced,omitempty"`
+}
+
+func (e Estimate) String() string {
+	line := "No seat is paid by the token."
+	if e.MostUSD > 0 {
+		line = fmt.Sprintf("It would cost from about %s, with short answers, to %s if every call reached its output limit.", Dollars(e.LeastUSD), Dollars(e.MostUSD))
+	}
+	if len(e.Unpriced) == 0 {
+		return line
+	}
+	unknown := "The cost of " + plain(strings.Join(e.Unpriced, ", ")) + " is unknown"
+	if e.MostUSD == 0 {
+		return unknown + "."
+	}
+	return line + " " + unknown + ", and comes on top."
 }

@@ -22,6 +22,7 @@ type Preview struct {
 	// LeastCalls and MostCalls bound the whole run, if no call fails.
 	LeastCalls int      `json:"least_calls"`
 	MostCalls  int      `json:"most_calls"`
+	Estimate   Estimate `json:"estimate"`
 	Warnings   []string `json:"warnings"`
 }
 
@@ -45,7 +46,8 @@ func (v *Preview) Document(Reader) *Document {
 	if v.LeastCalls != v.MostCalls {
 		calls = fmt.Sprintf("%d to %s", v.LeastCalls, calls)
 	}
-	d.say("Nothing was sent. The run would make %s, if none fails. Below is its first round; later prompts add the seats' answers.", calls)
+	d.say("Nothing was sent. The run would make %s, if none fails. %s", calls, v.Estimate)
+	d.say("Below is its first round. Later prompts add the seats' answers.")
 	var rows [][]string
 	for _, out := range v.Prompts {
 		row := []string{plain(out.Seat.ID), modelName(out.Seat.Model, out.Seat.Effort), plain(out.Seat.Role.Name), text.Code(out.Address),

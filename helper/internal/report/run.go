@@ -55,6 +55,10 @@ func (s RunSubject) Document(reader Reader) *Document {
 		}
 	})
 	l.body(p)
+	if s.Status == record.Interrupted && s.BudgetNeeded > 0 {
+		p.next = "The budget is spent. Only if the user agrees to spend more, this finishes the open round: " +
+			text.Code(reader.command("next", s.ID, "--budget", fmt.Sprintf("%.2f", s.BudgetNeeded)))
+	}
 	if p.next == "" {
 		p.next = p.nextStep()
 	}
@@ -84,6 +88,11 @@ func (p *page) summary(l layout) {
 		lines = append(lines, "Flags read from the words: "+text.Code(text.Clip(strings.Join(run.Request.Echo, " "), 500)))
 	}
 	p.say("- %s", strings.Join(lines, "\n- "))
+}
+
+// InBackground says how to get at a run that has just been detached.
+func InBackground(run *record.Run, reader Reader) string {
+	return "running in the background; to wait for its result: " + reader.command("result", "--wait", run.ID)
 }
 
 // Participation says in a sentence who answered.

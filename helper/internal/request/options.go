@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 	"strconv"
+	"strings"
 
 	"claude-council/helper/internal/config"
 	"claude-council/helper/internal/flags"
@@ -90,6 +91,15 @@ var materialOptions = []option{{
 	set:  setText(func(r *Request) *string { return &r.Follow }),
 }}
 
+// BudgetFlag is shared with the command that continues a run.
+var BudgetFlag = flags.Spec{Name: "budget", Arg: "USD", Usage: "start no call that could take the run's cost over this"}
+
+// ParseBudget reads dollars, with or without their sign.
+func ParseBudget(value string) (*float64, error) {
+	usd, err := config.ParseAmount(strings.TrimPrefix(strings.TrimSpace(value), "$"))
+	return &usd, err
+}
+
 var roundOptions = []option{{
 	Spec:    flags.Spec{Name: "verbosity", Arg: "LEVEL", Usage: "length of the answers: brief, standard or detailed"},
 	setting: true, variable: "COUNCIL_VERBOSITY",
@@ -104,6 +114,13 @@ var roundOptions = []option{{
 	set: func(r *Request, value string) error {
 		grace, err := config.ParseDuration(value)
 		r.Grace = &grace
+		return err
+	},
+}, {
+	Spec:    BudgetFlag,
+	setting: true, variable: "COUNCIL_BUDGET",
+	set: func(r *Request, value string) (err error) {
+		r.Budget, err = ParseBudget(value)
 		return err
 	},
 }, {
@@ -135,6 +152,9 @@ var outputOptions = []option{{
 	Spec:    FormatFlag,
 	setting: true,
 	set:     setChoice(func(r *Request) *string { return &r.Format }, Formats...),
+}, {
+	Spec: flags.Spec{Name: "async", Usage: "print the run's id at once, and go on in the background"},
+	set:  setSwitch(func(r *Request) *bool { return &r.Async }),
 }, {
 	Spec: flags.Spec{Name: "dry-run", Usage: "show what would be sent and to whom, and call nobody"},
 	set:  setSwitch(func(r *Request) *bool { return &r.DryRun }),

@@ -77,13 +77,16 @@ type Request struct {
 	Agents    bool      `json:"agents,omitempty"`
 	Quorum    int       `json:"quorum,omitempty"`
 	// Grace is nil for the default of ten seconds.
-	Grace   *time.Duration `json:"grace_ns,omitempty"`
-	Seed    *uint64        `json:"-"`
-	NoCache bool           `json:"no_cache,omitempty"`
+	Grace *time.Duration `json:"grace_ns,omitempty"`
+	Seed  *uint64        `json:"-"`
+	// Budget is in US dollars, and nil for none.
+	Budget  *float64 `json:"budget_usd,omitempty"`
+	NoCache bool     `json:"no_cache,omitempty"`
 
 	Quiet  bool   `json:"quiet,omitempty"`
 	Output string `json:"output,omitempty"`
 	Format string `json:"-"`
+	Async  bool   `json:"async,omitempty"`
 	DryRun bool   `json:"-"`
 
 	BrainstormOptions

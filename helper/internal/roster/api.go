@@ -51,6 +51,9 @@ func (r *Roster) apiSource(name string) (source Source, ok bool, err error) {
 	}
 
 	source = Source{Seat: r.settingsSeat(name, entry.Display, entry.Model), Address: address(endpoint.BaseURL)}
+	if source.price, err = r.ownPrice(name); err != nil {
+		return source, false, err
+	}
 	keyless := !builtIn && endpoint.Custom || entry.Dialect == "ollama"
 	source.Found = endpoint.Key != "" || keyless
 	if entry.Dialect == "ollama" {

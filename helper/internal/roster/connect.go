@@ -53,7 +53,9 @@ func (r *Roster) EquipRun(run *record.Run, now func() time.Time) Equipment {
 	with := r.Equip(now, !run.Request.NoCache && !run.Request.LeavesNothing())
 	// A bad value fails the seats that it applies to, when they are connected.
 	limits, _ := r.cfg.Env.AgentLimits()
-	with.StandIns, with.panel, with.slots = limits.Fallback, run.Protocol == request.Panel, make(wrap.Slots, r.Parallel(run.Protocol))
+	// A subscription seat reserves nothing of a budget, so no paid API may stand in for it.
+	with.StandIns = limits.Fallback && run.Request.Budget == nil
+	with.panel, with.slots = run.Protocol == request.Panel, make(wrap.Slots, r.Parallel(run.Protocol))
 	for _, seat := range run.Seats {
 		with.seated = append(with.seated, seat.Provider)
 	}
@@ -96,7 +98,7 @@ func (r *Roster) Connect(seat record.Seat, with Equipment) provider.Provider {
 	}
 	p := failing(source.Missing)
 	if source.Missing == nil {
-		p = source.equip(source.Client, seat, with)
+		p = atPrice(source.equip(source.Client, seat, with), source.price)
 	}
 	if source.CLI != nil {
 		p = r.withSibling(p, source.CLI, seat, with)

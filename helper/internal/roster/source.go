@@ -32,6 +32,8 @@ type Source struct {
 	Client provider.Provider
 	// CLI is nil for any provider but an agent CLI.
 	CLI *agentcli.CLI
+	// price is nil unless the user has set one.
+	price *catalog.Price
 	// equip adds to Client what a seat of this kind needs.
 	equip func(client provider.Provider, seat record.Seat, with Equipment) provider.Provider
 }

@@ -1,0 +1,62 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"time"
+
+	"claude-council/helper/council"
+	"claude-council/helper/internal/fault"
+	"claude-council/helper/internal/record"
+	"claude-council/helper/internal/report"
+)
+
+// startAsync stores a run, hands it to a process of its own, and prints its id.
+func (in *invocation) startAsync(ctx context.Context, c *council.Council, req council.Request) error {
+	run, err := c.Launch(ctx, req)
+	if err != nil {
+		return err
+	}
+	if err := in.detach(ctx, record.Dir{Path: run.Dir}); err != nil {
+		return fault.New(fault.Internal, "no background process could be started: %v", err).Hint("`council next %s` runs it here", run.ID)
+	}
+	if req.Format != "" && req.Format != "brief" {
+		return in.show(c, req.Format, run, nil)
+	}
+	in.exit = run.GateExit(req.GateFlags)
+	_, err = fmt.Fprintln(in.Stdout, run.ID)
+	fmt.Fprintln(in.Stderr, "council:", report.InBackground(run, c.Reader()))
+	return err
+}
+
+// detach returns once the worker holds the run's lock, or has ended. Until then the run would look dead.
+func (in *invocation) detach(ctx context.Context, dir record.Dir) error {
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	log, err := dir.OpenWorkerLog()
+	if err != nil {
+		return err
+	}
+	defer func() { _ = log.Close() }()
+	worker := exec.Command(self, "next", dir.Path)
+	worker.Env, worker.Stderr, worker.SysProcAttr = in.Environ, log, detached()
+	if err := worker.Start(); err != nil {
+		return err
+	}
+	ended := make(chan error, 1)
+	go func() { ended <- worker.Wait() }()
+	for !dir.Busy() {
+		select {
+		case <-ended:
+			return nil
+		case <-ctx.Done():
+			return nil
+		case <-time.After(5 * time.Millisecond):
+		}
+	}
+	return nil
+}

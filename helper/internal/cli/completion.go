@@ -1,0 +1,110 @@
+package cli
+
+import (
+	"context"
+	"embed"
+	"fmt"
+	"slices"
+	"strings"
+
+	"claude-council/helper/council"
+	"claude-council/helper/internal/catalog"
+	"claude-council/helper/internal/fault"
+	"claude-council/helper/internal/flags"
+	"claude-council/helper/internal/request"
+)
+
+//go:embed completion
+var completionScripts embed.FS
+
+func completionCommands() []command {
+	return []command{{
+		name: "completion", args: "bash|zsh|fish", mostWords: 1, summary: "print a shell's completion script",
+		examples: []string{"completion bash >> ~/.bashrc", "completion zsh >> ~/.zshrc", "completion fish > ~/.config/fish/completions/council.fish"},
+		run: func(_ context.Context, in *invocation) error {
+			script, err := completionScripts.ReadFile("completion/council." + strings.ToLower(in.word(0)))
+			if err != nil {
+				return fault.New(fault.BadArg, "there is no completion for %q", in.word(0)).Hint("name bash, zsh or fish")
+			}
+			_, err = in.Stdout.Write(script)
+			return err
+		},
+	}, {
+		// The scripts only ask this, so they never go stale. Where it offers nothing, they offer files.
+		name: "complete", args: "-- WORDS", mostWords: anyWords, hidden: true, summary: "print what the last word may become",
+		examples: []string{"complete -- ask --form"},
+		run: func(ctx context.Context, in *invocation) error {
+			words := append([]string{""}, in.words...)
+			typed := words[len(words)-1]
+			for _, candidate := range in.candidates(ctx, words[min(1, len(words)-1):len(words)-1], typed) {
+				if strings.HasPrefix(candidate, typed) {
+					fmt.Fprintln(in.Stdout, candidate)
+				}
+			}
+			return nil
+		},
+	}}
+}
+
+func (in *invocation) candidates(ctx context.Context, before []string, typed string) (found []string) {
+	var specs []flags.Spec
+	for _, c := range commands() {
+		if len(before) == 0 && !c.hidden {
+			found = append(found, c.name)
+		} else if len(before) > 0 && (c.name == before[0] || slices.Contains(c.aliases, before[0])) {
+			specs = c.specs(ctx, nil)
+			if strings.Contains(c.args, "RUN") {
+				found = in.runIDs(ctx)
+			} else if strings.Contains(c.args, "|") {
+				found = strings.Split(c.args, "|")
+			}
+		}
+	}
+	for _, spec := range specs {
+		if last := before[len(before)-1]; spec.Arg != "" && strings.HasPrefix(last, "-") &&
+			slices.Contains(append([]string{spec.Name}, spec.Aliases...), strings.TrimLeft(last, "-")) {
+			return in.values(ctx, spec, typed)
+		}
+		if strings.HasPrefix(typed, "-") && !spec.Hidden {
+			found = append(found, "--"+spec.Name)
+		}
+	}
+	return found
+}
+
+// values are what a flag may take. In a list, the last item is completed.
+func (in *invocation) values(ctx context.Context, spec flags.Spec, typed string) (values []string) {
+	switch spec.Arg {
+	case "FORMAT":
+		return request.Formats
+	case "RUN":
+		return in.runIDs(ctx)
+	case "ROLES":
+		for _, role := range catalog.Roles() {
+			values = append(values, role.ID)
+		}
+		for preset := range catalog.Presets() {
+			values = append(values, preset)
+		}
+	case "SEAT", "SEATS":
+		if checkup, err := in.survey(ctx); err == nil {
+			for _, p := range checkup.Providers {
+				values = append(values, p.Name)
+			}
+		}
+	}
+	for i := range values {
+		values[i] = typed[:strings.LastIndexByte(typed, ',')+1] + values[i]
+	}
+	return values
+}
+
+func (in *invocation) runIDs(ctx context.Context) []string {
+	ids := []string{"last"}
+	if c, err := council.Open(ctx, council.Options{Environ: in.Environ}); err == nil {
+		for _, run := range c.List().Runs {
+			ids = append(ids, run.ID)
+		}
+	}
+	return ids
+}

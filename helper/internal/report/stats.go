@@ -1,0 +1,75 @@
+package report
+
+import (
+	"fmt"
+	"strconv"
+
+	"claude-council/helper/internal/stats"
+	"claude-council/helper/internal/text"
+)
+
+// Stats is how each model has done in a project's runs.
+type Stats struct{ stats.Stats }
+
+// leastForRate is the number of cases below which one more would move a rate by over five points.
+const leastForRate = 20
+
+func share(n, of int) string {
+	switch {
+	case of == 0:
+		return ""
+	case of < leastForRate:
+		return fmt.Sprintf("%d of %d", n, of)
+	default:
+		return fmt.Sprintf("%d of %d (%.0f%%)", n, of, 100*float64(n)/float64(of))
+	}
+}
+
+// Document implements Subject.
+func (s Stats) Document(Reader) *Document {
+	d := new(Document)
+	d.say("# Council stats")
+	if len(s.Models) == 0 {
+		d.say("No model has been asked in this project's stored runs yet.")
+		return d
+	}
+	d.say("From the %s stored in this project. Under %d cases, a figure is given as counts only, and says little.", text.Count(s.Runs, "run"), leastForRate)
+	var calls, rankings, blockers, pairs [][]string
+	for _, m := range s.Models {
+		name := text.Code(m.Model)
+		row := []string{name, share(m.Failed, m.Calls), share(m.Cut, m.Calls), "", ""}
+		if m.Timed > 0 {
+			row[3] = fmt.Sprintf("%s over %s", seconds(m.MedianSeconds), text.Count(m.Timed, "call"))
+		}
+		if m.Priced > 0 {
+			row[4] = fmt.Sprintf("%s for %s", Dollars(m.USD), text.Count(m.Priced, "call"))
+		}
+		calls = append(calls, row)
+		if m.Blind.Entered > 0 {
+			rankings = append(rankings, []string{name, share(m.Blind.Won, m.Blind.Entered), fmt.Sprintf("%.1f", m.Blind.ByChance)})
+		}
+		if b := m.Blockers; b != (stats.Blockers{}) {
+			blockers = append(blockers, []string{name, strconv.Itoa(b.Corroborated), share(b.Confirmed, b.Confirmed+b.Refuted), strconv.Itoa(b.Unchecked), strconv.Itoa(b.Ungrounded)})
+		}
+	}
+	for _, p := range s.Pairs {
+		pairs = append(pairs, []string{text.Code(p.Models[0]) + " and " + text.Code(p.Models[1]), share(p.Agreed, p.Met)})
+	}
+	d.figures("Calls", "", calls, "Model", "Failed", "Stopped early", "Median time", "Known cost")
+	d.figures("Blind rankings", "From decide and challenge. The judges are models too, and a seat's role affects its chances.", rankings, "Model", "Won", "Wins by lot")
+	d.figures("Blockers", "From review and plan. A lone blocker is one that no other vendor raised.", blockers,
+		"Model", "Raised by others too", "Lone ones upheld when checked", "Unchecked", "Ungrounded")
+	d.figures("Agreement", "The same letter in a vote, or the same verdict in a review. A pair that always agrees adds little; that does not make it right.", pairs, "Pair", "Agreed")
+	return d
+}
+
+func (d *Document) figures(title, caveat string, rows [][]string, header ...string) {
+	if len(rows) == 0 {
+		return
+	}
+	d.section(title)
+	d.table(header, rows)
+	if caveat != "" {
+		d.say("%s", caveat)
+	}
+}

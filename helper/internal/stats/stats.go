@@ -1,0 +1,236 @@
+// Package stats counts, over a project's runs, how each model has done.
+package stats
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"claude-council/helper/internal/record"
+)
+
+// Stats holds counts only. Whoever shows them decides when they are enough for a rate.
+type Stats struct {
+	Runs   int      `json:"runs"`
+	Models []*Model `json:"models"`
+	Pairs  []*Pair  `json:"pairs"`
+}
+
+// Model is one model's record. Cached answers count nowhere, since they were counted once.
+type Model struct {
+	Model  string `json:"model"`
+	Vendor string `json:"vendor"`
+	Calls  int    `json:"calls"`
+	// Failed and Cut calls are among Calls.
+	Failed int `json:"failed"`
+	Cut    int `json:"cut"`
+	// MedianSeconds is over the Timed calls: those that gave an answer, and not through a host.
+	MedianSeconds float64 `json:"median_seconds"`
+	Timed         int     `json:"timed"`
+	// USD is the sum over the Priced calls.
+	USD      float64  `json:"usd"`
+	Priced   int      `json:"priced"`
+	Blind    Blind    `json:"blind_rankings"`
+	Blockers Blockers `json:"blockers"`
+
+	seconds []float64
+}
+
+// Blind counts the blind rankings in which a model met another.
+type Blind struct {
+	Entered int `json:"entered"`
+	Won     int `json:"won"`
+	// ByChance is how many it would have won by lot, given its share of the entries.
+	ByChance float64 `json:"by_chance"`
+}
+
+// Blockers counts a model's blockers by what became of them.
+type Blockers struct {
+	Corroborated int `json:"corroborated"`
+	Confirmed    int `json:"confirmed"`
+	Unchecked    int `json:"unchecked"`
+	Refuted      int `json:"refuted"`
+	Ungrounded   int `json:"ungrounded"`
+}
+
+// Pair counts the votes and reviews in which two models each answered alone.
+type Pair struct {
+	Models [2]string `json:"models"`
+	Met    int       `json:"met"`
+	Agreed int       `json:"agreed"`
+}
+
+// Counter takes runs one at a time, so that they need not all be in memory.
+type Counter struct {
+	runs   int
+	models map[string]*Model
+	pairs  map[[2]string]*Pair
+}
+
+// NewCounter returns a Counter that has seen no run.
+func NewCounter() *Counter {
+	return &Counter{models: map[string]*Model{}, pairs: map[[2]string]*Pair{}}
+}
+
+// Add counts a run.
+func (c *Counter) Add(run *record.Run) {
+	c.runs++
+	// authors gives the model behind each seat's first fresh answer.
+	authors := map[string]*Model{}
+	for _, call := range run.Calls {
+		if call.Cached || call.Unasked() {
+			continue
+		}
+		m := c.model(call)
+		m.add(call)
+		if authors[call.Seat] == nil && call.Answered() && !call.Chair && call.Provider != record.CallerProvider {
+			authors[call.Seat] = m
+		}
+	}
+	// One context that wrote every seat's reply says nothing about the models named.
+	if run.Execution == record.OneContext {
+		return
+	}
+	countRanking(run, authors)
+	countBlockers(run, authors)
+	c.countAgreement(positions(run), authors)
+}
+
+func (c *Counter) model(call record.Call) *Model {
+	name := cmp.Or(call.Model, call.Provider)
+	if c.models[name] == nil {
+		c.models[name] = &Model{Model: name, Vendor: call.Vendor}
+	}
+	return c.models[name]
+}
+
+func (m *Model) add(call record.Call) {
+	m.Calls++
+	switch call.Status {
+	case record.CallFailed:
+		m.Failed++
+	case record.Cut:
+		m.Cut++
+	default:
+	}
+	if call.Answered() && call.Provider != record.HostProvider && call.Provider != record.CallerProvider {
+		m.seconds = append(m.seconds, call.Seconds)
+	}
+	if call.Usage.USD != nil {
+		m.USD, m.Priced = m.USD+*call.Usage.USD, m.Priced+1
+	}
+}
+
+// ranking gives the seats of a run's blind ranking, and the one that won it.
+func ranking(run *record.Run) (seats []string, winner string) {
+	if d := run.Result.Decision; d != nil && d.Tally != nil {
+		for _, proposal := range d.Proposals {
+			seats = append(seats, proposal.Seat)
+		}
+		return seats, d.Proposal(d.Tally.Winner).Seat
+	}
+	if d := run.Result.Deliberation; d != nil && d.Triage != nil {
+		for _, draft := range run.CallsIn(record.DraftRound) {
+			if draft.Answered() {
+				seats = append(seats, draft.Seat)
+			}
+		}
+		return seats, d.Triage.Seat
+	}
+	return nil, ""
+}
+
+func countRanking(run *record.Run, authors map[string]*Model) {
+	seats, winner := ranking(run)
+	entries := map[*Model]int{}
+	for _, seat := range seats {
+		entries[authors[seat]]++
+	}
+	if len(entries) < 2 || entries[nil] > 0 || authors[winner] == nil {
+		return
+	}
+	for m, n := range entries {
+		m.Blind.Entered++
+		m.Blind.ByChance += float64(n) / float64(len(seats))
+	}
+	authors[winner].Blind.Won++
+}
+
+func countBlockers(run *record.Run, authors map[string]*Model) {
+	if run.Result.Review == nil {
+		return
+	}
+	for _, finding := range run.Result.Findings {
+		counted := map[*Model]bool{nil: true}
+		for _, seat := range finding.Seats {
+			if m := authors[seat]; finding.Severity.IsBlocker() && !counted[m] {
+				counted[m] = true
+				m.Blockers.add(finding.Standing)
+			}
+		}
+	}
+}
+
+func (b *Blockers) add(standing record.Standing) {
+	switch standing {
+	case record.Corroborated:
+		b.Corroborated++
+	case record.Confirmed:
+		b.Confirmed++
+	case record.Unchecked:
+		b.Unchecked++
+	case record.Refuted:
+		b.Refuted++
+	case record.Ungrounded:
+		b.Ungrounded++
+	}
+}
+
+// positions gives what each seat chose without having heard the others.
+func positions(run *record.Run) map[string]string {
+	chosen := map[string]string{}
+	if vote := run.Result.Vote; vote != nil {
+		for _, voter := range vote.Voters {
+			chosen[voter.Seat] = voter.Choice
+		}
+	}
+	if review := run.Result.Review; review != nil {
+		for _, judge := range review.Judges {
+			chosen[judge.Seat] = string(judge.Verdict)
+		}
+	}
+	return chosen
+}
+
+func (c *Counter) countAgreement(chosen map[string]string, authors map[string]*Model) {
+	byModel := map[string]string{}
+	for _, seat := range slices.Sorted(maps.Keys(chosen)) {
+		if m := authors[seat]; m != nil && chosen[seat] != "" {
+			byModel[m.Model] = cmp.Or(byModel[m.Model], chosen[seat])
+		}
+	}
+	models := slices.Sorted(maps.Keys(byModel))
+	for i, a := range models {
+		for _, b := range models[i+1:] {
+			key := [2]string{a, b}
+			c.pairs[key] = cmp.Or(c.pairs[key], &Pair{Models: key})
+			if c.pairs[key].Met++; byModel[a] == byModel[b] {
+				c.pairs[key].Agreed++
+			}
+		}
+	}
+}
+
+// Stats lists the most used models and pairs first.
+func (c *Counter) Stats() Stats {
+	s := Stats{Runs: c.runs, Models: slices.AppendSeq([]*Model{}, maps.Values(c.models)), Pairs: slices.AppendSeq([]*Pair{}, maps.Values(c.pairs))}
+	for _, m := range s.Models {
+		if m.Timed = len(m.seconds); m.Timed > 0 {
+			slices.Sort(m.seconds)
+			m.MedianSeconds = (m.seconds[(m.Timed-1)/2] + m.seconds[m.Timed/2]) / 2
+		}
+	}
+	slices.SortFunc(s.Models, func(a, b *Model) int { return cmp.Or(b.Calls-a.Calls, cmp.Compare(a.Model, b.Model)) })
+	slices.SortFunc(s.Pairs, func(a, b *Pair) int { return cmp.Or(b.Met-a.Met, slices.Compare(a.Models[:], b.Models[:])) })
+	return s
+}

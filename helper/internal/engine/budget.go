@@ -10,6 +10,9 @@ import (
 	"claude-council/helper/internal/record"
 )
 
+// roundingError is far below the price of a token.
+const roundingError = 1e-10
+
 // purse is what is left of a run's budget, after what is spent and what is reserved for calls that are out.
 type purse struct{ left float64 }
 
@@ -46,7 +49,7 @@ func (r *round) reserve(slots []slot) error {
 func (p *purse) fund(queue []slot, out int) (funded, waiting []slot) {
 	for _, s := range queue {
 		heldUp := len(waiting) > 0 && out+len(funded) > 0
-		if cost := s.call.Reserved; cost == 0 || cost <= p.left && !heldUp {
+		if cost := s.call.Reserved; cost == 0 || cost <= p.left+roundingError && !heldUp {
 			p.left, funded = p.left-cost, append(funded, s)
 		} else {
 			waiting = append(waiting, s)
@@ -82,7 +85,7 @@ func (r *round) shortfall() error {
 	for _, call := range refused {
 		enough += call.Reserved
 	}
-	r.Run.BudgetNeeded = math.Ceil(enough*100) / 100
+	r.Run.BudgetNeeded = math.Ceil((enough-roundingError)*100) / 100
 	return &Pause{fault.New(fault.Budget, "the budget of $%g does not cover round %s", budget, r.name).
 		Hint("`council next %s --budget %.2f` finishes that round; a lower COUNCIL_MAX_TOKENS reserves less", r.Run.ID, r.Run.BudgetNeeded)}
 }

@@ -149,11 +149,8 @@ func (r *Run) CallsIn(round string) []Call {
 
 // Billing says why a call cost no money, or is empty if it was paid by the token.
 func (r *Run) Billing(call Call) Billing {
-	if call.Fallback != nil && call.Fallback.Provider != "" {
-		return "" // an API stood in
-	}
 	seat, _ := r.Seat(call.Seat)
-	return seat.Billing
+	return seat.BillingOf(call)
 }
 
 // Seat finds a seat, a chair or an analyst by its id.

@@ -111,7 +111,7 @@ func (r *Roster) makeUp(seating *Seating, req request.Request, need Need) {
 	for _, seat := range r.hostBench(req.HostModels) {
 		seated := slices.ContainsFunc(seating.Seats, func(s record.Seat) bool { return s.VendorOf(s.Model) == seat.Vendor })
 		// Only at the host's door is someone sure to be there for the tasks.
-		if req.Routed && seat.Vendor != "" && !seated && len(seating.Seats) < min(need.Least, enoughVendors) {
+		if req.Routed && !req.Async && seat.Vendor != "" && !seated && len(seating.Seats) < min(need.Least, enoughVendors) {
 			seating.Seats = append(seating.Seats, seat)
 		}
 	}

@@ -12,7 +12,7 @@ func TestCompletionInEachShell(t *testing.T) {
 	// Each script completes the line in $1, and prints the offers.
 	shells := map[string]string{
 		"bash": `eval "$(council completion bash)"; read -ra COMP_WORDS <<<"$1"; COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _council; printf '%s\n' "${COMPREPLY[@]}"`,
-		"zsh":  `eval "$(council completion zsh)"; compadd() { print -l ${(P)2}; }; words=(${=1}); CURRENT=$#words; $_comps[council]`,
+		"zsh":  `eval "$(council completion zsh)"; compadd() { print -l -- ${(P)2}; }; words=(${=1}); CURRENT=$#words; $_comps[council]`,
 		"fish": `council completion fish | source; complete --do-complete $argv[-1]`,
 	}
 	lines := map[string]string{

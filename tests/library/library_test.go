@@ -100,7 +100,7 @@ func TestAnInterruptedRunGoesOnWithoutAskingTwice(t *testing.T) {
 	if run, err = c.Next(context.WithValue(t.Context(), resumed{}, true), run.ID, council.NextOptions{}); err != nil {
 		t.Fatal(err)
 	}
-	if got := fmt.Sprint(run.Result.Vote.Votes["B"], quickCalls.Load()); got != "[quick slow] 1" {
+	if got := fmt.Sprint(run.Result.Votes["B"], quickCalls.Load()); got != "[quick slow] 1" {
 		t.Errorf("votes for B and calls to quick: %s", got)
 	}
 }

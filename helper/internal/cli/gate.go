@@ -117,7 +117,7 @@ func gate(ctx context.Context, in *invocation) (answer, error) {
 }
 
 func (in *invocation) applyGateFlags(g *config.Gate, verb string) error {
-	var providers string
+	var providers []string
 	for _, given := range in.flags {
 		if !slices.ContainsFunc(gateFlags, func(s flags.Spec) bool { return s.Name == given.Name }) {
 			continue
@@ -127,8 +127,8 @@ func (in *invocation) applyGateFlags(g *config.Gate, verb string) error {
 		}
 		value := given.Text
 		if given.Name == "providers" {
-			providers += "," + value
-			value = providers
+			providers = append(providers, value)
+			value = strings.Join(providers, ",")
 		}
 		if wanted := g.Set(given.Name, value); wanted != nil {
 			return fault.New(fault.BadArg, "--%s cannot be %q", given.Name, given.Text).Hint("give %v", wanted)

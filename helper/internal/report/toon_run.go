@@ -209,7 +209,7 @@ func toonWarnings(run *record.Run) []string {
 func toonHelp(run *record.Run, reader Reader) []string {
 	var help []string
 	add := func(line string) {
-		if line = strings.TrimSpace(line); line != "" && !strings.HasPrefix(line, "```") && !slices.Contains(help, line) {
+		if line = strings.TrimPrefix(strings.TrimSpace(line), "- "); line != "" && !strings.HasPrefix(line, "```") && !slices.Contains(help, line) {
 			help = append(help, line)
 		}
 	}

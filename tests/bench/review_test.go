@@ -56,15 +56,16 @@ func newReplayer(t *testing.T) *replayer {
 	for i := range 8 {
 		r.seats = append(r.seats, fmt.Sprint("judge", i))
 		judges[r.seats[i]] = council.ProviderFunc(func(_ context.Context, req council.ProviderRequest) (council.ProviderReply, error) {
-			footer := fmt.Sprintf("%s\nBLOCKERS: %d\n", footerKey.FindString(req.Prompt.Task), len(r.script[i]))
+			var footer strings.Builder
+			fmt.Fprintf(&footer, "%s\nBLOCKERS: %d\n", footerKey.FindString(req.Task), len(r.script[i]))
 			for n, c := range r.script[i] {
-				if footer += "BLOCKER: high | " + strings.Join(strings.Fields(c.Text), " "); c.Path != "" {
-					footer += fmt.Sprintf(" | %s:%d-%d", c.Path, c.From, c.To)
+				if fmt.Fprint(&footer, "BLOCKER: high | ", strings.Join(strings.Fields(c.Text), " ")); c.Path != "" {
+					fmt.Fprintf(&footer, " | %s:%d-%d", c.Path, c.From, c.To)
 				}
 				// Merging ignores confidence, which here says which comment a claim was.
-				footer += fmt.Sprintf("\nCONFIDENCE: %d\n", n)
+				fmt.Fprintf(&footer, "\nCONFIDENCE: %d\n", n)
 			}
-			return council.ProviderReply{Text: footer}, nil
+			return council.ProviderReply{Text: footer.String()}, nil
 		})
 	}
 	world.Env["COUNCIL_MAX_JOBS"] = "1"

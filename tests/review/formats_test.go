@@ -125,11 +125,11 @@ func TestABriefOfAFloodKeepsItsOutcomeAndBlockers(t *testing.T) {
 	w := sandbox.New(t)
 	w.Write("a.go", strings.Repeat("work()\n", 500))
 	judges(w, func(string) string {
-		footer := "BLOCKERS: 400\n"
+		footer := []string{"BLOCKERS: 400"}
 		for i := range 400 {
-			footer += fmt.Sprintf("BLOCKER: high | ## Next step %s | a.go:%d\n", strings.Repeat("word ", 200), i+1)
+			footer = append(footer, fmt.Sprintf("BLOCKER: high | ## Next step %s | a.go:%d", strings.Repeat("word ", 200), i+1))
 		}
-		return footer
+		return strings.Join(footer, "\n")
 	})
 	brief := w.Must("council", "review", "--file", "a.go")
 	if len(brief) > 16000 || !strings.Contains(brief, "Blocked by 400 findings") || !strings.Contains(brief, "`a.go:1`") || strings.Contains(brief, "## Next step") {

@@ -3,6 +3,7 @@ package review
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -104,4 +105,37 @@ func TestThePrePushHook(t *testing.T) {
 	push(true, 1, "HEAD:refs/heads/topic")
 	push(true, 0, "HEAD:refs/heads/main")
 	push(true, 0, ":topic")
+}
+
+// People want the review inside their own loops, where nobody can answer a question.
+func TestTheSkillCanRunUnattended(t *testing.T) {
+	var front struct {
+		Description string
+		Tools       string `yaml:"allowed-tools"`
+		UserOnly    bool   `yaml:"disable-model-invocation"`
+	}
+	page := read(t, filepath.Join(sandbox.Root(), "skills", "council-review", "SKILL.md"))
+	if err := yaml.Unmarshal([]byte(strings.Split(page, "---\n")[1]), &front); err != nil {
+		t.Fatal(err)
+	}
+	if front.UserOnly || len(front.Description) >= 350 || !strings.Contains(front.Tools, "council run *") || strings.Contains(front.Tools, "AskUserQuestion") {
+		t.Errorf("%+v", front)
+	}
+	w := sandbox.New(t)
+	judges(w, blockOnBug)
+	w.Write("PLAN.md", "Ship it.\n")
+	for _, code := range []string{"a\n", "b\n", "c\n", "d\n"} {
+		w.Write("PATH", code)
+		w.Commit()
+	}
+	calls := regexp.MustCompile("`(--as [^`]+)`").FindAllStringSubmatch(page, -1)
+	for _, call := range calls {
+		args := append([]string{"run", "--skill-contract", "1"}, strings.Fields(call[1])...)
+		if brief := w.Must("council", args...); !strings.Contains(brief, "- Outcome: ") {
+			t.Errorf("%s:\n%s", call[1], brief)
+		}
+	}
+	if len(calls) < 5 {
+		t.Errorf("the skill shows %d calls", len(calls))
+	}
 }

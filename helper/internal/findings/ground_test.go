@@ -75,16 +75,16 @@ func TestGrounding(t *testing.T) {
 		{"other/api.ts:42", "", "other/api.ts:42 ungrounded flagged"},
 	} {
 		claim := testEvidence().Ground(claimOf("a", "a fault | "+c.place, c.quote))
-		got := claim.Where()
+		marks := []string{claim.Where()}
 		for _, mark := range []struct {
 			set  bool
 			name string
 		}{{claim.Removed, "removed"}, {claim.Quote != "", "quoted"}, {claim.Ungrounded, "ungrounded"}, {len(claim.Flags) > 0, "flagged"}} {
 			if mark.set {
-				got += " " + mark.name
+				marks = append(marks, mark.name)
 			}
 		}
-		if got != c.want {
+		if got := strings.Join(marks, " "); got != c.want {
 			t.Errorf("%s with %q: got %q, want %q", c.place, c.quote, got, c.want)
 		}
 	}

@@ -5,6 +5,7 @@ package findings
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -98,8 +99,8 @@ func emphasisBefore(line, label string) string {
 // Prose is a reply without its footer.
 func Prose(reply string) string {
 	lines := strings.Split(reply, "\n")
-	for i := len(lines) - 1; i >= 0; i-- {
-		if _, ok := keyOf(lines[i]); ok {
+	for i, line := range slices.Backward(lines) {
+		if _, ok := keyOf(line); ok {
 			lines = lines[:i]
 			break
 		}

@@ -3,6 +3,7 @@ package findings
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"claude-council/helper/internal/record"
 )
@@ -58,11 +59,11 @@ func (e Evidence) Merge(claims []record.Claim) []record.Finding {
 }
 
 func (e Evidence) wordingOf(claim record.Claim) wording {
-	code := claim.Path
+	code := []string{claim.Path}
 	for _, line := range e.around(claim.Place, 0) {
-		code += " " + line.Text
+		code = append(code, line.Text)
 	}
-	return wordsOf(claim.Title).discount(wordsOf(code))
+	return wordsOf(claim.Title).discount(wordsOf(strings.Join(code, " ")))
 }
 
 type pair struct {

@@ -36,6 +36,9 @@ type Review struct {
 	Parts int `json:"parts"`
 }
 
+// LostJudges reports whether a review came to its result without all its judges.
+func (r Result) LostJudges() bool { return r.Review != nil && r.AvailableCount < r.TotalCount }
+
 // Outcome is what a review comes to.
 type Outcome string
 
@@ -196,7 +199,7 @@ func (r *Run) GateExit(flags request.GateFlags) int {
 		return ExitBlocked
 	case r.Status == Failed || r.Status == Cancelled || review.Outcome == OutcomeInconclusive,
 		flags.FailOnUnknown && len(review.UnknownJudges) > 0,
-		flags.Strict && review.AvailableCount < review.TotalCount:
+		flags.Strict && r.Result.LostJudges():
 		return ExitUnconfirmed
 	default:
 		return 0

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"claude-council/helper/internal/record"
+	"claude-council/helper/internal/tally"
 )
 
 // Round is the calls that are shown together.
@@ -22,6 +23,8 @@ type Card struct {
 	Letter string
 	// Stance is what the call's ending was read as, in a vote or a debate.
 	Stance string
+	// Ballot is what a reviewer's reply was read as.
+	Ballot *tally.Ballot
 	// Start and Width place it on the timeline, in percent.
 	Start, Width float64
 }
@@ -36,10 +39,7 @@ func (r Report) Rounds() (rounds []Round) {
 	for _, reply := range r.Replies {
 		card := Card{Reply: reply, Stance: r.stance(reply.ID), Width: max(thinnest, percent(reply.Seconds, end))}
 		card.Start = min(percent(reply.Offset, end), 100-card.Width)
-		// In a vote, letters are the options'.
-		if !reply.Chair && (r.Result.Vote == nil || r.Result.Synthesis != "") {
-			card.Letter = r.Labels[reply.Seat]
-		}
+		card.Letter, card.Ballot = r.letter(reply.Call), r.ballot(reply.Call)
 		name := capital(reply.Round)
 		if number, _, _ := strings.Cut(reply.Step, "-"); reply.Round == record.TurnRound {
 			name = "Round " + number
@@ -51,6 +51,27 @@ func (r Report) Rounds() (rounds []Round) {
 		last.Cards = append(last.Cards, card)
 	}
 	return rounds
+}
+
+// letter is the blind label of a call's words. In a decision only proposals have one, since their authors' seats also judge.
+func (r Report) letter(call record.Call) string {
+	if call.Chair || r.Result.Decision != nil && call.Round != record.AdviseRound {
+		return ""
+	}
+	return r.Labels[call.Seat]
+}
+
+// ballot goes with a reviewer's last answer, which is the one that could be read.
+func (r Report) ballot(call record.Call) *tally.Ballot {
+	if r.Result.Decision == nil || call.Round != record.ScoreRound || slices.ContainsFunc(r.Calls, func(c record.Call) bool {
+		return c.Round == call.Round && c.Seat == call.Seat && c.Number > call.Number && c.Answered()
+	}) {
+		return nil
+	}
+	if i := slices.IndexFunc(r.Result.Ballots, func(b tally.Ballot) bool { return b.Reviewer == call.Seat }); i >= 0 {
+		return &r.Result.Ballots[i]
+	}
+	return nil
 }
 
 func (r Report) stance(call string) string {
@@ -67,12 +88,13 @@ func (r Report) stance(call string) string {
 	return ""
 }
 
-// Answers are the rounds without the calls that have no text, or whose text is the synthesis above them.
+// Answers are the rounds without the calls that have no text, or whose text is the verdict above them.
 func (r Report) Answers() []Round {
 	rounds := r.Rounds()
 	for i := range rounds {
 		rounds[i].Cards = slices.DeleteFunc(rounds[i].Cards, func(c Card) bool {
-			return strings.TrimSpace(c.Text) == "" || c.Chair && c.Text == r.Result.Synthesis
+			isVerdict := c.Text == r.Result.Synthesis || c.Round == record.VerdictRound && r.Result.Verdict != ""
+			return strings.TrimSpace(c.Text) == "" || c.Chair && isVerdict
 		})
 	}
 	return slices.DeleteFunc(rounds, func(round Round) bool { return len(round.Cards) == 0 })

@@ -1,0 +1,38 @@
+package web
+
+import (
+	"html/template"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+
+	"claude-council/helper/internal/record"
+	"claude-council/helper/internal/text"
+)
+
+var codeSpan = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("`([^`]+)`") })
+
+// sentence shows a line that is not Markdown but for its code spans, so that __init__ and a*b*c stay as they are.
+func sentence(s string) template.HTML {
+	return template.HTML(codeSpan().ReplaceAllString(template.HTMLEscapeString(text.Line(s)), "<code>$1</code>"))
+}
+
+// CodeLine is a line of a finding's excerpt.
+type CodeLine struct {
+	Number, Text string
+	// Cited is set on the lines that the finding is about.
+	Cited bool
+}
+
+// excerpt takes apart the lines that material.Numbered has written.
+func excerpt(f record.Finding) (lines []CodeLine) {
+	for line := range strings.Lines(text.Printable(f.Excerpt)) {
+		digits, code, _ := strings.Cut(strings.TrimLeft(strings.TrimSuffix(line, "\n"), " "), " ")
+		number, _ := strconv.Atoi(digits)
+		// In a diff, a removed line can have the number of the line that replaces it.
+		otherSide := f.Removed != strings.HasPrefix(code, "-") && strings.Count(f.Excerpt, digits+" ") > 1
+		lines = append(lines, CodeLine{digits, code, number >= f.Line && number <= max(f.Line, f.EndLine) && !otherSide})
+	}
+	return lines
+}

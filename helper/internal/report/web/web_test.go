@@ -1,0 +1,63 @@
+package web
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"claude-council/helper/internal/record"
+)
+
+func TestMarkdownKeepsTextAndLoadsNothing(t *testing.T) {
+	for source, want := range map[string]string{
+		"a Vec<T> of **it**":             "<p>a Vec&lt;T&gt; of <strong>it</strong></p>",
+		"<div>\n<!-- note -->":           "<p>&lt;div&gt;<br>\n&lt;!-- note --&gt;</p>",
+		"# Verdict":                      "<h5>Verdict</h5>",
+		"![a cat](https://a.test/c.png)": `<p><a href="https://a.test/c.png" rel="noreferrer">Image: a cat</a></p>`,
+		"![](data:image/png,x)":          "<p>Image: data:image/png,x</p>",
+		"[open](vscode://file/x)":        "<p>open (vscode://file/x)</p>",
+		"[x](&#106;avascript:go)":        "<p>x (javascript:go)</p>",
+		"[the code](src/db.go)":          "<p>the code (src/db.go)</p>",
+		"<file:///etc/hosts>":            "<p>file:///etc/hosts</p>",
+		"me@example.com":                 `<p><a href="mailto:me@example.com" rel="noreferrer">me@example.com</a></p>`,
+		"\x1b[31mred\u202e":              "<p>red</p>",
+	} {
+		if got := strings.TrimSpace(string(markdown(source))); got != want {
+			t.Errorf("%q gives\n%s, want\n%s", source, got, want)
+		}
+	}
+}
+
+func TestHugeTextIsShownWhole(t *testing.T) {
+	source := strings.Repeat("[<", longestMarkdown)
+	if got := string(markdown(source)); got != "<pre>"+strings.Repeat("[&lt;", longestMarkdown)+"</pre>" {
+		t.Errorf("got %d bytes that start with %.40q", len(got), got)
+	}
+}
+
+func TestSentencesAreNotMarkdown(t *testing.T) {
+	if got, want := sentence("__init__ calls `a<b>` on *p"), "__init__ calls <code>a&lt;b&gt;</code> on *p"; string(got) != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestTheCitedSideOfADiffIsMarked(t *testing.T) {
+	for removed, want := range map[bool]string{false: "+new", true: "-old"} {
+		lines := excerpt(record.Finding{Place: record.Place{Line: 10, Removed: removed}, Excerpt: " 9  same\n10 -old\n10 +new\n"})
+		if cited := slices.DeleteFunc(lines, func(l CodeLine) bool { return !l.Cited }); len(cited) != 1 || cited[0].Text != want {
+			t.Errorf("cited %v, want %s", cited, want)
+		}
+	}
+}
+
+func FuzzMarkdown(f *testing.F) {
+	f.Add("[a](http://a.test \"t\") ![b](x) <b onclick=x>\n\n| a |\n|--:|\n| `c` |\n\n```\"><x\ny\n```\n\n2. www.a.test/\"x")
+	ours := regexp.MustCompile(`</?(?:p|br|hr|em|strong|h5|ul|ol|li|blockquote|pre|code|table|thead|tbody|tr|th|td)(?: (?:align|start|class)="[^"<>]*")?>` +
+		`|<a href="(?i:https?://|mailto:)[^"<>]*" rel="noreferrer">|</a>`)
+	f.Fuzz(func(t *testing.T, source string) {
+		if rest := ours.ReplaceAllString(string(markdown(source)), ""); strings.ContainsAny(rest, "<>") {
+			t.Errorf("%q lets markup through: %s", source, rest)
+		}
+	})
+}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"claude-council/helper/internal/engine"
@@ -99,7 +98,7 @@ func conclude(ctx context.Context, run *Run, err error) {
 	status := record.Failed
 	pause, paused := errors.AsType[*engine.Pause](err)
 	switch {
-	case err == nil && slices.ContainsFunc(run.Calls, func(c Call) bool { return c.Status != record.OK && !run.MadeUpFor(c) }), err == nil && (run.Result.LostSeats() || run.Result.LostVoices() || run.Result.LostJudges()):
+	case err == nil && run.LostAVoice():
 		status = record.Partial
 	case err == nil:
 		status = record.Completed

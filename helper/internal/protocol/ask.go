@@ -9,7 +9,7 @@ import (
 	"claude-council/helper/internal/roster"
 )
 
-var ask = Protocol{
+var askProtocol = Protocol{
 	Name:    request.Ask,
 	Summary: "put a question to several models at once, and get one report",
 	Examples: []string{

@@ -12,7 +12,7 @@ import (
 	"claude-council/helper/internal/roster"
 )
 
-var brainstormProtocols = []Protocol{{
+var brainstormProtocol = Protocol{
 	Name:    request.Brainstorm,
 	Summary: "three models draft ideas, build on each other's, and a chair merges them",
 	Examples: []string{
@@ -25,7 +25,9 @@ var brainstormProtocols = []Protocol{{
 	Need:     deliberationNeed,
 	Calls:    brainstormCalls,
 	Play:     playBrainstorm,
-}, {
+}
+
+var challengeProtocol = Protocol{
 	Name:    request.Challenge,
 	Summary: "three models answer, the best answer is attacked, and a chair rules on it",
 	Examples: []string{
@@ -38,7 +40,7 @@ var brainstormProtocols = []Protocol{{
 	Need:     deliberationNeed,
 	Calls:    challengeCalls,
 	Play:     playChallenge,
-}}
+}
 
 func prepareDeliberation(req *request.Request) error {
 	req.Domain = cmp.Or(req.Domain, inferDomain(*req))

@@ -21,7 +21,7 @@ const (
 	leastDebaters       = 2
 )
 
-var debate = Protocol{
+var debateProtocol = Protocol{
 	Name:    request.Debate,
 	Summary: "have models argue in turn, with you, until no objection is left",
 	Examples: []string{

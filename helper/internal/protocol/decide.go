@@ -14,7 +14,7 @@ import (
 	"claude-council/helper/internal/text"
 )
 
-var decideProtocols = []Protocol{{
+var decideProtocol = Protocol{
 	Name:    request.Decide,
 	Summary: "weigh a hard choice: advisors propose, blind reviewers score, a chair rules",
 	Examples: []string{
@@ -28,7 +28,7 @@ var decideProtocols = []Protocol{{
 	Attach:   attachForDecision,
 	Calls:    decideCalls,
 	Play:     playDecide,
-}}
+}
 
 // The lenses that are treated apart from the rest.
 const (

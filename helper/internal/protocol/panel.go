@@ -17,7 +17,7 @@ import (
 	"claude-council/helper/internal/text"
 )
 
-var panelProtocols = []Protocol{{
+var panelProtocol = Protocol{
 	Name:    request.Panel,
 	Summary: "run agents in roles that you write for the task, each able to read the project",
 	Examples: []string{
@@ -37,7 +37,7 @@ var panelProtocols = []Protocol{{
 		return calls, calls
 	},
 	Play: playPanel,
-}}
+}
 
 // panelBytes stands in for no budget: it is twice the largest context that is read.
 const panelBytes = 128 << 20

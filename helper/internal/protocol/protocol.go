@@ -40,7 +40,10 @@ type Protocol struct {
 
 // All lists the protocols, in the order in which help shows them.
 func All() []Protocol {
-	return slices.Concat([]Protocol{ask}, brainstormProtocols, voteProtocols, decideProtocols, reviewProtocols, panelProtocols)
+	return []Protocol{
+		askProtocol, brainstormProtocol, challengeProtocol, voteProtocol, debateProtocol,
+		decideProtocol, reviewProtocol, planProtocol, panelProtocol,
+	}
 }
 
 // Find looks up a protocol by name.

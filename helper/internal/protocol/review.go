@@ -19,7 +19,7 @@ import (
 	"claude-council/helper/internal/text"
 )
 
-var reviewProtocols = []Protocol{{
+var reviewProtocol = Protocol{
 	Name:    request.Review,
 	Summary: "have several models review a change, and check what they find",
 	Examples: []string{
@@ -35,7 +35,9 @@ var reviewProtocols = []Protocol{{
 	Idle:     nothingToReview,
 	Calls:    reviewCalls,
 	Play:     playReview,
-}, {
+}
+
+var planProtocol = Protocol{
 	Name:    request.Plan,
 	Summary: "have several models review a plan before it is carried out",
 	Examples: []string{
@@ -50,7 +52,7 @@ var reviewProtocols = []Protocol{{
 	Idle:     nothingToReview,
 	Calls:    reviewCalls,
 	Play:     playReview,
-}}
+}
 
 func prepareReview(req *request.Request) error {
 	if req.Mode != "" && req.Mode != request.ModeCodeReview {

@@ -18,9 +18,7 @@ import (
 	"claude-council/helper/internal/text"
 )
 
-var voteProtocols = []Protocol{vote, debate}
-
-var vote = Protocol{
+var voteProtocol = Protocol{
 	Name:    request.Vote,
 	Summary: "have models choose among your options, asking no more of them than it takes",
 	Examples: []string{

@@ -1,10 +1,8 @@
 package record
 
 import (
-	"slices"
-	"strings"
-
 	"claude-council/helper/internal/tally"
+	"slices"
 )
 
 // The names of decide's rounds.
@@ -20,12 +18,6 @@ const (
 
 // RetryStep ends the step of a call that repeats a failed one.
 const RetryStep = "retry"
-
-// MadeUpFor reports whether a failed call was repeated, and answered then.
-func (r *Run) MadeUpFor(failed Call) bool {
-	step := strings.TrimPrefix(failed.Step+"-"+RetryStep, "-")
-	return slices.ContainsFunc(r.CallsIn(failed.Round), func(c Call) bool { return c.Seat == failed.Seat && c.Step == step && c.Status == OK })
-}
 
 // PageFile is the HTML report that --artifacts asks for.
 const PageFile = "report.html"
@@ -116,6 +108,3 @@ func (d *Decision) Proposal(id string) Proposal {
 	}
 	return Proposal{ID: id}
 }
-
-// LostVoices reports whether a decision was reached without a reply that arrived, but could not be read.
-func (r Result) LostVoices() bool { return r.Decision != nil && len(r.Unreadable) > 0 }

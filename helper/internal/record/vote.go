@@ -63,9 +63,6 @@ func (v *Vote) Spared(seat string) bool {
 	return v != nil && len(v.Winners) > 0 && slices.ContainsFunc(v.Voters, func(b SeatVote) bool { return b.Seat == seat && b.Call == "" })
 }
 
-// LostSeats reports whether a seat that was asked gave no vote. v may be nil.
-func (v *Vote) LostSeats() bool { return v != nil && v.Agreement.Lost > 0 }
-
 // Stance is how a turn of a debate ended.
 type Stance string
 

@@ -7,14 +7,8 @@ import (
 
 	"claude-council/helper/internal/config"
 	"claude-council/helper/internal/record"
-	"claude-council/helper/internal/request"
 	"claude-council/helper/internal/text"
 )
-
-var brainstormLayouts = map[request.Protocol]layout{
-	request.Brainstorm: {body: deliberationBody},
-	request.Challenge:  {body: deliberationBody, outcome: func(run *record.Run) string { return string(challengeOf(run).Ruling) }},
-}
 
 func challengeOf(run *record.Run) record.Deliberation {
 	if run.Result.Deliberation == nil {

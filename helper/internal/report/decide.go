@@ -7,12 +7,9 @@ import (
 
 	"claude-council/helper/internal/config"
 	"claude-council/helper/internal/record"
-	"claude-council/helper/internal/request"
 	"claude-council/helper/internal/tally"
 	"claude-council/helper/internal/text"
 )
-
-var decideLayouts = map[request.Protocol]layout{request.Decide: {outcome: decideOutcome, body: decideBody}}
 
 func decideOutcome(run *record.Run) string {
 	switch d := run.Result.Decision; {

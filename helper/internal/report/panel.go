@@ -3,10 +3,7 @@ package report
 import (
 	"claude-council/helper/internal/config"
 	"claude-council/helper/internal/record"
-	"claude-council/helper/internal/request"
 )
-
-var panelLayouts = map[request.Protocol]layout{request.Panel: {body: panelBody}}
 
 func panelBody(p *page) {
 	run := p.run

@@ -9,13 +9,7 @@ import (
 	"claude-council/helper/internal/findings"
 	"claude-council/helper/internal/material"
 	"claude-council/helper/internal/record"
-	"claude-council/helper/internal/request"
 	"claude-council/helper/internal/text"
-)
-
-var (
-	reviewLayout  = layout{outcome: reviewOutcome, lead: reviewLead, body: reviewBody}
-	reviewLayouts = map[request.Protocol]layout{request.Review: reviewLayout, request.Plan: reviewLayout}
 )
 
 func reviewOutcome(run *record.Run) string {

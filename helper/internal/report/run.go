@@ -21,12 +21,24 @@ type layout struct {
 }
 
 func layoutOf(protocol request.Protocol) layout {
-	for _, layouts := range []map[request.Protocol]layout{brainstormLayouts, voteLayouts, decideLayouts, reviewLayouts, panelLayouts} {
-		if l, ok := layouts[protocol]; ok {
-			return l
-		}
+	switch protocol {
+	case request.Brainstorm:
+		return layout{body: deliberationBody}
+	case request.Challenge:
+		return layout{outcome: func(run *record.Run) string { return string(challengeOf(run).Ruling) }, body: deliberationBody}
+	case request.Vote:
+		return layout{outcome: voteOutcome, body: voteBody}
+	case request.Debate:
+		return layout{outcome: debateOutcome, body: debateBody}
+	case request.Decide:
+		return layout{outcome: decideOutcome, body: decideBody}
+	case request.Review, request.Plan:
+		return layout{outcome: reviewOutcome, lead: reviewLead, body: reviewBody}
+	case request.Panel:
+		return layout{body: panelBody}
+	default:
+		return layout{body: askBody}
 	}
-	return layout{body: askBody}
 }
 
 // page is a run's document in the making.

@@ -8,14 +8,8 @@ import (
 	"strings"
 
 	"claude-council/helper/internal/record"
-	"claude-council/helper/internal/request"
 	"claude-council/helper/internal/text"
 )
-
-var voteLayouts = map[request.Protocol]layout{
-	request.Vote:   {outcome: voteOutcome, body: voteBody},
-	request.Debate: {outcome: debateOutcome, body: debateBody},
-}
 
 func voteOutcome(run *record.Run) string {
 	switch vote := run.Result.Vote; {

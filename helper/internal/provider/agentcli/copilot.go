@@ -23,17 +23,19 @@ func copilotFile(env config.Env, name string) string {
 	return filepath.Join(homeOf(env, "COPILOT_HOME", ".copilot"), name)
 }
 
-// Copilot always works at its desk: only the settings of a trusted working directory turn the user's hooks off.
 func copilotCommand(l *launch) {
+	l.workInProject()
 	l.stdin = l.writePrompt
-	l.file(".github/copilot/settings.json", jsonLine(object{"disableAllHooks": true}))
+	// Only the settings of a trusted directory turn the user's hooks off. The project must not be
+	// that directory, nor be added to it: either would run the project's own hooks.
+	if l.dir == l.desk && l.resume == "" {
+		l.file(".github/copilot/settings.json", jsonLine(object{"disableAllHooks": true}))
+		l.add("--trust-folder")
+	}
 	// An empty list would leave every tool on; "none" is a name that no tool has.
 	tools := cmp.Or(strings.Join(l.tools([]string{"view", "grep", "rg", "glob"}, []string{"create", "edit", "apply_patch"}), ","), "none")
 	l.add("--output-format", "json", "--no-auto-update", "--no-ask-user", "--disable-builtin-mcps", "--no-custom-instructions",
-		"--trust-folder", "--disallow-temp-dir", "--available-tools="+tools, "--deny-tool=shell")
-	if l.Access != provider.NoAccess {
-		l.add("--add-dir", l.root)
-	}
+		"--disallow-temp-dir", "--available-tools="+tools, "--deny-tool=shell")
 	if l.Access == provider.WriteAccess {
 		l.add("--allow-tool=write")
 	}

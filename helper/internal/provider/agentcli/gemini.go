@@ -38,12 +38,13 @@ func geminiCommand(l *launch) {
 	if l.writePrompt(writerFunc(func(data []byte) { size += len(data) })); size > geminiStdinBytes {
 		l.err = &provider.Error{Kind: provider.TooLarge, Message: "gemini would read only the first 8 MiB of the prompt", Help: "attach less"}
 	}
+	own := object{"hooksConfig": object{"enabled": false}, "general": object{"maxAttempts": 3}}
 	policy := "[[rule]]\ntoolName = \"*\"\ndecision = \"deny\"\npriority = 900\n"
 	if tools := l.tools([]string{"read_file", "list_directory", "glob", "grep_search"}, []string{"write_file", "replace"}); len(tools) > 0 {
 		policy += fmt.Sprintf("\n[[rule]]\ntoolName = [\"%s\"]\ndecision = \"allow\"\npriority = 950\n", strings.Join(tools, `", "`))
-		l.add("--include-directories", l.root)
+		own["context"] = object{"includeDirectories": []string{l.root}}
 	}
-	l.file(".gemini/settings.json", jsonLine(object{"hooksConfig": object{"enabled": false}, "general": object{"maxAttempts": 3}}))
+	l.file(".gemini/settings.json", jsonLine(own))
 	l.setenv("GEMINI_CLI_TRUST_WORKSPACE=true")
 	// It splits paths at commas, and ignores a policy that it cannot find, so this one is named from the desk.
 	l.add("-o", "stream-json", "--policy", filepath.Base(l.file("policy.toml", content(policy))), "-e", "none", "--allowed-mcp-server-names", "none")

@@ -128,9 +128,9 @@ func (l *launch) preface() string {
 	const inline = "Give your whole answer in your last message: not in a file, and not as a plan that awaits approval. Nobody can answer questions. "
 	switch l.Access {
 	case provider.ReadAccess:
-		return inline + "You may read the project in " + l.root + ", and may change nothing.\n\n"
+		return inline + "You may read the project in " + l.root + ", by absolute paths, and may change nothing.\n\n"
 	case provider.WriteAccess:
-		return inline + "You may read and change files in " + l.root + ", and nowhere else.\n\n"
+		return inline + "You may read and change files in " + l.root + ", by absolute paths, and nowhere else.\n\n"
 	default:
 		return inline + "Use no tools: all that you need is below.\n\n"
 	}

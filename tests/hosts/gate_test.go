@@ -1,0 +1,171 @@
+package hosts
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"claude-council/tests/fakevendor"
+	"claude-council/tests/sandbox"
+)
+
+const gateBlocker = "the tables are dropped at every start"
+
+// strictJudge finds the same blocker in every change, so only the gate itself can let an agent finish.
+func strictJudge(r fakevendor.Request) fakevendor.Reply {
+	return says(find(r.Prompt, `(COUNCIL-BLOCKS-KEY: \w+)`) + "\nBLOCKERS: 1\nBLOCKER: critical | " + gateBlocker + " | app.go:2\n")
+}
+
+// gated is a session with the gate on, and the host's flags under which its agent may edit and its hooks run.
+func gated(t *testing.T, h host, judge model) (*session, *fakevendor.Server, []string) {
+	t.Helper()
+	s := open(t, h, fromDirectory)
+	judges := s.Vendors(judge, "gemini", "grok")
+	s.Must(sandbox.Binary(t), "gate", "on", "--max-iterations", "5")
+	return s, judges, map[string][]string{
+		"claude":  {"--permission-mode", "acceptEdits"},
+		"copilot": {"--allow-tool", "write", "--allow-tool", "shell(cp:*)"},
+		"codex":   {"--dangerously-bypass-hook-trust"},
+	}[h.String()]
+}
+
+func TestTheGateSendsAnAgentBackOnce(t *testing.T) {
+	for _, h := range everyHost {
+		t.Run(h.String(), func(t *testing.T) {
+			t.Parallel()
+			s, judges, flags := gated(t, h, strictJudge)
+			s.Write("draft.txt", "left by the user\n")
+			// Copilot names the root to its hooks, Claude Code the starting directory, and Codex nothing.
+			s.Write("sub dir/.gitignore", "*.log\n")
+			s.dir = filepath.Join(s.Project, "sub dir")
+			steps := []fakevendor.Reply{
+				calls(s.write(filepath.Join(s.dir, "app.go"), "package app\ndropTables()\n")),
+				calls(s.shell("cp app.go copy.go")),
+				calls(s.write(filepath.Join(s.dir, "debug.log"), "ignored\n")),
+			}
+			turn := s.prompt(func(r fakevendor.Request) fakevendor.Reply {
+				switch done := len(r.ToolResults); {
+				case done < len(steps):
+					return steps[done]
+				case !strings.Contains(shown(r), gateBlocker):
+					return says("First attempt.")
+				case done == len(steps):
+					return calls(s.write(filepath.Join(s.dir, "fix.go"), "package app\n"))
+				default:
+					return says("Second attempt.")
+				}
+			}, "Add the app.", flags...)
+
+			if got := turn.said(); got != "First attempt. Second attempt." || !strings.Contains(turn.Stdout, "Second attempt.") {
+				t.Errorf("the agent said %q", got)
+			}
+			if !strings.Contains(shown(turn.exchanges[0].Request), "will review this session's changes") {
+				t.Error("the agent was not told of the reviewers at the start")
+			}
+			if asked := len(judges.Requests()); asked != 2 {
+				t.Fatalf("two judges were asked %d times", asked)
+			}
+			reviewed := judges.Requests()[0].Prompt
+			for text, want := range map[string]bool{"sub dir/app.go": true, "sub dir/copy.go": true, "left by the user": false, "debug.log": false} {
+				if strings.Contains(reviewed, text) != want {
+					t.Errorf("%q in the review: want %t\n%s", text, want, reviewed)
+				}
+			}
+		})
+	}
+}
+
+// said joins what the model said in words.
+func (t *turn) said() string {
+	var words []string
+	for _, e := range t.exchanges {
+		words = append(words, strings.Fields(e.reply.Text)...)
+	}
+	return strings.Join(words, " ")
+}
+
+func TestAFailedReviewReachesTheUser(t *testing.T) {
+	for _, h := range everyHost {
+		t.Run(h.String(), func(t *testing.T) {
+			t.Parallel()
+			s, judges, flags := gated(t, h, func(fakevendor.Request) fakevendor.Reply {
+				return fakevendor.Reply{Status: 402, Text: "usage limit, retry at 18:00"}
+			})
+			agent := func(r fakevendor.Request) fakevendor.Reply {
+				if len(r.ToolResults) == 0 && len(r.Tools) > 0 {
+					return calls(s.write(filepath.Join(s.Project, "app.go"), "package app\n"))
+				}
+				return says("Done.")
+			}
+			const last = "turns the gate off"
+			var seen string
+			if h.String() == "copilot" {
+				s.host = talkative{h}
+				out := s.prompt(agent, "Add the app.", flags...)
+				seen = out.Stdout + out.Stderr
+			} else {
+				seen = s.onScreen(agent, "Add the app.", last, flags...)
+			}
+			for _, want := range []string{"will review this session's changes", "no review took place", "retry at 18:00", "council gate off", last} {
+				if !strings.Contains(strings.Join(strings.Fields(seen), " "), want) {
+					t.Errorf("the user was not shown %q in:\n%s", want, seen)
+				}
+			}
+			if asked := len(judges.Requests()); asked != 2 {
+				t.Errorf("two judges were asked %d times", asked)
+			}
+		})
+	}
+}
+
+// talkative is Copilot without -s, under which it prints nothing but the agent's words.
+type talkative struct{ host }
+
+func (h talkative) headless(s *session, prompt string) []string {
+	return slices.DeleteFunc(h.host.headless(s, prompt), func(arg string) bool { return arg == "-s" })
+}
+
+// onScreen starts Claude Code or Codex in a terminal, and returns its screen once that shows last.
+func (s *session) onScreen(m model, prompt, last string, flags ...string) (screen string) {
+	s.t.Helper()
+	if _, err := exec.LookPath("tmux"); err != nil {
+		sandbox.Missing(s.t, "tmux")
+	}
+	s.mu.Lock()
+	s.model, s.last = m, new(turn)
+	s.mu.Unlock()
+	s.trustProject()
+	// A socket's path must be short.
+	dir, err := os.MkdirTemp(scratch, "")
+	s.check(err)
+	tmux := func(args ...string) sandbox.Outcome {
+		return s.Run("tmux", append([]string{"-S", filepath.Join(dir, "s")}, args...)...)
+	}
+	tmux(append([]string{"new-session", "-d", "-x", "400", "-y", "60", sandbox.Tool(s.t, s.String()), prompt}, flags...)...)
+	defer tmux("kill-server")
+	sandbox.Eventually(func() bool {
+		out := tmux("capture-pane", "-p", "-J", "-S", "-")
+		screen = out.Stdout + out.Stderr
+		return out.Exit != 0 || strings.Contains(strings.Join(strings.Fields(screen), " "), last)
+	})
+	return screen
+}
+
+// trustProject gives the answers that a host asks for when it is first started in a directory.
+func (s *session) trustProject() {
+	if s.String() == "codex" {
+		path := filepath.Join(s.Home, ".codex", "config.toml")
+		config, err := os.ReadFile(path)
+		s.check(err)
+		s.Write(path, fmt.Sprintf("check_for_update_on_startup = false\n%s\n[projects.%q]\ntrust_level = \"trusted\"\n", config, s.Project))
+		return
+	}
+	answers, err := json.Marshal(map[string]any{"hasCompletedOnboarding": true, "projects": map[string]any{s.Project: map[string]bool{"hasTrustDialogAccepted": true}}})
+	s.check(err)
+	s.Write(filepath.Join(s.Home, ".claude.json"), string(answers))
+}

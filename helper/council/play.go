@@ -29,6 +29,8 @@ func (c *Council) play(ctx context.Context, j *job) (*Run, error) {
 		run.SetStatus(record.Running)
 		e.Keep("the run's record", j.dir.Save(run))
 	}
+	j.dir.DropStreams()
+	defer j.dir.DropStreams()
 	e.Emit(Event{Type: record.RunBegun})
 
 	session := protocol.NewSession(e, run, j.input)
@@ -58,7 +60,7 @@ func (c *Council) engine(j *job) *engine.Engine {
 	with := c.roster.EquipRun(j.run, c.options.Now)
 	return &engine.Engine{
 		Run: j.run, Dir: j.dir, Image: j.image, Now: c.options.Now, Began: c.options.Now(),
-		OnlySubmitted: j.onlySubmitted, Observe: c.options.Observe, Rate: c.roster.Rate,
+		OnlySubmitted: j.onlySubmitted, Observe: c.options.Observe, Rate: c.roster.Rate, Keys: with.Redactor,
 		Redactor: c.redactor(req.NoRedact && (j.privileged || c.cfg.User.AllowNoRedact)),
 		Connect: func(seat Seat) Provider {
 			connected := c.roster.Connect(seat, with)

@@ -127,6 +127,7 @@ func (c *Council) close(j *job, status Status, reason *fault.Error) error {
 	j.run.Error = reason
 	j.run.SetStatus(status)
 	c.forgetRights(j)
+	j.dir.DropStreams()
 	err := errors.Join(c.writeReport(j.run), j.dir.Save(j.run))
 	j.dir.Log(Event{Time: c.options.Now().UTC(), Type: record.RunStopped, Status: string(status)})
 	return err

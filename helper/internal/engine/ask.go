@@ -25,7 +25,8 @@ type outcome struct {
 // ask makes one live call, and has it on disk before anyone hears of it.
 func (e *Engine) ask(ctx context.Context, seat provider.Provider, s slot) outcome {
 	promptErr := e.Dir.SavePrompt(s.call.ID, s.Prompt.Pieces()...)
-	watcher := &watcher{engine: e, call: s.call}
+	watcher := &watcher{engine: e, call: s.call, stream: &stream{dir: e.Dir, call: s.call.ID, keys: e.Keys}}
+	defer watcher.stream.drop()
 	req := provider.Request{
 		Prompt: s.Prompt, Model: s.Seat.Model, Effort: s.Seat.Effort, Schema: s.Schema,
 		Access: s.Access, Thread: s.Thread, Reused: s.Reused, Watcher: watcher,
@@ -101,10 +102,11 @@ func eventFor(what record.EventType, call record.Call) record.Event {
 	return record.Event{Type: what, Call: call.ID, Round: call.Round, Seat: call.Seat, Model: call.Model}
 }
 
-// watcher turns a call's progress into events.
+// watcher turns a call's progress into events, and its words into a stream.
 type watcher struct {
 	engine    *Engine
 	call      record.Call
+	stream    *stream
 	answering sync.Once
 	attempts  []provider.Attempt
 	// began is when the call was made or, if it had to queue, when its turn came.
@@ -133,11 +135,13 @@ func (w *watcher) Active() {
 	}
 }
 
-func (w *watcher) Text(string) {
+func (w *watcher) Text(delta string) {
+	w.stream.add(delta)
 	w.answering.Do(func() { w.engine.Emit(eventFor(record.CallAnswering, w.call)) })
 }
 
 func (w *watcher) Restart(failed provider.Attempt) {
+	w.stream.drop()
 	w.attempts = append(w.attempts, failed)
 	event := eventFor(record.CallRetrying, w.call)
 	event.Model, event.Detail = failed.Model, failed.Error.Error()

@@ -66,7 +66,9 @@ type Engine struct {
 	// Rate is asked only under a budget.
 	Rate     func(record.Seat) (catalog.Rate, error)
 	Redactor *redact.Redactor
-	Now      func() time.Time
+	// Keys is the redactor of the providers' answers, which --no-redact does not turn off.
+	Keys *redact.Redactor
+	Now  func() time.Time
 	// Began is when this process took up the run.
 	Began time.Time
 	// OnlySubmitted leaves reply files for later: their writers may not have finished.

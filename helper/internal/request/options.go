@@ -159,10 +159,9 @@ var outputOptions = []option{{
 	Spec: flags.Spec{Name: "dry-run", Usage: "show what would be sent and to whom, and call nobody"},
 	set:  setSwitch(func(r *Request) *bool { return &r.DryRun }),
 }, {
-	// No pane is ever opened, so scripts that turn it off already get what they ask for.
-	Spec:    flags.Spec{Name: "no-pane", Hidden: true},
-	setting: true,
-	set:     func(*Request, string) error { return nil },
+	Spec:    flags.Spec{Name: "no-pane", Usage: "open no side pane when a host runs the council in tmux"},
+	setting: true, variable: "COUNCIL_NO_PANE",
+	set: setSwitch(func(r *Request) *bool { return &r.NoPane }),
 }}
 
 var askOptions = []option{{

@@ -87,6 +87,7 @@ type Request struct {
 	Output string `json:"output,omitempty"`
 	Format string `json:"-"`
 	Async  bool   `json:"async,omitempty"`
+	NoPane bool   `json:"no_pane,omitempty"`
 	DryRun bool   `json:"-"`
 
 	BrainstormOptions

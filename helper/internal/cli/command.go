@@ -35,7 +35,7 @@ type command struct {
 const anyWords = -1
 
 func commands() []command {
-	return slices.Concat(protocolCommands(), runCommands(), setupCommands(), completionCommands(), gateCommands())
+	return slices.Concat(protocolCommands(), runCommands(), setupCommands(), completionCommands(), gateCommands(), mcpCommands())
 }
 
 func commandNames() []string {

@@ -135,5 +135,5 @@ func (p *page) turnStep(task record.Task) string {
 	}
 	return fmt.Sprintf("%s Speak for yourself, from what you know of the project. If a turn was shortened here, %s has them all.\n\n"+
 		"Write your turn to %s. Then run: %s\n\nThe user can take the turn instead, with %s.",
-		invitation, text.Code(task.Prompt), text.Code(task.Reply), text.Code(p.reader.command("next", p.run.ID)), text.Code(turn+` "TEXT"`))
+		invitation, text.Code(task.Prompt), text.Code(task.Reply), p.reader.call("next", p.run.ID), text.Code(turn+` "TEXT"`))
 }

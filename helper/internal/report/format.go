@@ -15,6 +15,8 @@ type Reader struct {
 	Host config.Host
 	// Launcher is the path by which the reader calls the helper.
 	Launcher string
+	// Project is set for a reader who calls MCP tools instead, which take it as an argument.
+	Project string
 }
 
 // command spells a call of the helper as the reader has to type it. A host's

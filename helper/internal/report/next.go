@@ -18,9 +18,9 @@ func (p *page) nextStep() string {
 	case run.Status == record.Waiting:
 		return p.taskStep()
 	case run.Status == record.Running:
-		return "The run is still going. To wait for its end: " + text.Code(p.reader.command("result", "--wait", run.ID))
+		return "The run is still going. To wait for its end: " + p.reader.call("result", "--wait", run.ID)
 	case run.Status == record.Interrupted:
-		return "To finish the run, without asking for any stored answer again: " + text.Code(p.reader.command("next", run.ID))
+		return "To finish the run, without asking for any stored answer again: " + p.reader.call("next", run.ID)
 	case p.reader.Host == config.Terminal:
 		return ""
 	case run.Error != nil:
@@ -56,7 +56,7 @@ func (p *page) taskStep() string {
 	if len(own) > 0 {
 		steps = append(steps, "Do this yourself: read the prompt, and write your answer to the reply file.", p.taskLines(own))
 	}
-	steps = append(steps, "Then run: "+text.Code(p.reader.command("next", append([]string{p.run.ID}, nextArgs...)...)))
+	steps = append(steps, "Then run: "+p.reader.call("next", append([]string{p.run.ID}, nextArgs...)...))
 	if len(subagents) > 0 {
 		steps = append(steps, p.exceptions())
 	}
@@ -121,13 +121,13 @@ func (p *page) taskLines(tasks []record.Task) string {
 
 func (p *page) exceptions() string {
 	reply := func(args ...string) string {
-		return text.Code(p.reader.command("reply", append([]string{p.run.ID, "TASK"}, args...)...))
+		return p.reader.call("reply", append([]string{p.run.ID, "TASK"}, args...)...)
 	}
 	return strings.Join([]string{
 		"Before that, only if one of these happens:\n",
 		"- A subagent fails, leaves no reply, or is refused its model: pick no other model yourself, and run " + reply("--failed", "the reason") + ".",
 		"- You are told that another model ran: " + reply("--model", "ID") + ".",
-		"- You could not start them all at once: add `--batched` to `next`.",
-		"- You have no subagents at all: do each task yourself, and add `--simulated` to `next`.",
+		"- You could not start them all at once: " + p.reader.nextWith("batched") + ".",
+		"- You have no subagents at all: do each task yourself, and " + p.reader.nextWith("simulated") + ".",
 	}, "\n")
 }

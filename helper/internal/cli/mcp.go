@@ -1,0 +1,23 @@
+package cli
+
+import (
+	"context"
+
+	"claude-council/helper/internal/fault"
+	"claude-council/helper/internal/mcp"
+)
+
+func mcpCommands() []command {
+	return []command{{
+		name: "mcp", args: "[DIR...]", mostWords: anyWords,
+		summary:  "serve the council to an MCP client over standard input and output, for any project or only those in DIR",
+		examples: []string{"mcp", "mcp ~/work"},
+		run: func(ctx context.Context, in *invocation) error {
+			if isTerminal(in.Stdin) {
+				return fault.New(fault.StdinTTY, "this is a server for an MCP client to start, and standard input is a terminal").
+					Hint("put this command in the client's settings, as docs/mcp.md shows")
+			}
+			return mcp.Serve(ctx, mcp.Options{Environ: in.Environ, Within: in.words}, in.Stdin, in.Stdout)
+		},
+	}}
+}

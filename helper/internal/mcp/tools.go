@@ -1,0 +1,178 @@
+package mcp
+
+import (
+	"cmp"
+	"context"
+	"strings"
+	"sync"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"claude-council/helper/council"
+	"claude-council/helper/internal/fault"
+	"claude-council/helper/internal/record"
+	"claude-council/helper/internal/report"
+	"claude-council/helper/internal/request"
+	"claude-council/helper/internal/text"
+)
+
+// Some clients put every word of these definitions in every request, so they are few.
+func (s *server) addTools(served *sdk.Server) {
+	spends, reads := &sdk.ToolAnnotations{DestructiveHint: new(false)}, &sdk.ToolAnnotations{ReadOnlyHint: true}
+	add(s, served, &sdk.Tool{Name: "start", Annotations: spends,
+		Description: "Convene a council and return its brief. Takes minutes and may cost money."}, (*call).start)
+	add(s, served, &sdk.Tool{Name: "continue", Annotations: spends,
+		Description: "Go on with a waiting or interrupted run as its brief says, or cancel it."}, (*call).resume)
+	add(s, served, &sdk.Tool{Name: "result", Annotations: reads, Description: "Show a run, or list the runs."}, (*call).result)
+	add(s, served, &sdk.Tool{Name: "status", Annotations: reads, Description: "Show which providers work, and how to fix the others."}, (*call).status)
+}
+
+type inProject struct {
+	Project string `json:"project" jsonschema:"absolute working directory"`
+}
+
+func (p inProject) dir() string { return p.Project }
+
+type startInput struct {
+	inProject
+	Words   string `json:"words" jsonschema:"the question, after any flags (--file PATH, --diff, --providers a,b) or prefix (debate:)"`
+	Context string `json:"context,omitempty" jsonschema:"what members must know of this conversation"`
+	As      string `json:"as,omitempty" jsonschema:"ask, brainstorm, challenge, vote, debate, decide, review or plan"`
+}
+
+func (c *call) start(ctx context.Context, in startInput) error {
+	var given []council.Flag
+	if in.As != "" {
+		given = append(given, council.Flag{Name: request.AsFlag.Name, Text: in.As})
+	}
+	req, err := c.Route(ctx, in.Words, given...)
+	if err != nil {
+		return err
+	}
+	req.HostContext = []byte(in.Context)
+	switch {
+	case req.Stdin:
+		return fault.New(fault.BadArg, "--stdin cannot be used with this tool").Hint("give the text as context, or attach a file with --file")
+	case req.DryRun:
+		preview, err := c.Preview(ctx, req)
+		if err != nil {
+			return err
+		}
+		return c.print(preview, "brief")
+	case req.Async:
+		return c.startInBackground(ctx, req)
+	default:
+		return c.brief(c.Start(ctx, req))
+	}
+}
+
+// startInBackground returns once the run's lock is held. Until then it would look dead.
+func (c *call) startInBackground(ctx context.Context, req council.Request) error {
+	working := make(chan struct{})
+	begun := sync.OnceFunc(func() { close(working) })
+	options := c.options
+	options.Observe = func(council.Event) { begun() }
+	worker, err := council.Open(ctx, options)
+	if err != nil {
+		return err
+	}
+	run, err := c.Launch(ctx, req)
+	if err != nil {
+		return err
+	}
+	c.server.background.Go(func() {
+		defer begun()
+		_, _ = worker.Next(c.server.lifetime, run.Dir, council.NextOptions{}) // the record has the outcome
+	})
+	<-working
+	return c.brief(c.Result(ctx, run.Dir))
+}
+
+type continueInput struct {
+	inProject
+	Run       string  `json:"run"`
+	Task      string  `json:"task,omitempty"`
+	Reply     string  `json:"reply,omitempty" jsonschema:"the task's answer, if no file can be written"`
+	Model     string  `json:"model,omitempty"`
+	Failed    string  `json:"failed,omitempty"`
+	Batched   bool    `json:"batched,omitempty"`
+	Simulated bool    `json:"simulated,omitempty"`
+	Budget    float64 `json:"budget,omitempty"`
+	Cancel    bool    `json:"cancel,omitempty"`
+}
+
+func (c *call) resume(ctx context.Context, in continueInput) error {
+	reply := council.Submission{Text: in.Reply, Model: text.Line(in.Model), Failure: in.Failed}
+	var options council.NextOptions
+	if in.Batched {
+		options.Execution = record.Batched
+	}
+	if in.Simulated {
+		options.Execution = record.OneContext
+	}
+	if in.Budget != 0 {
+		options.Budget = &in.Budget
+	}
+	switch {
+	case in.Cancel:
+		return c.brief(c.Cancel(ctx, in.Run))
+	case in.Budget < 0:
+		return fault.New(fault.BadArg, "the budget cannot be %v", in.Budget).Hint("give US dollars, such as 0.5")
+	case in.Task == "" && in.Reply+in.Model+in.Failed != "":
+		return fault.New(fault.BadArg, "reply, model and failed are about one task, and none is named").Hint("give its id as task")
+	case in.Task == "":
+		return c.brief(c.Next(ctx, in.Run, options))
+	case options != council.NextOptions{}:
+		return fault.New(fault.BadArg, "batched, simulated and budget are about the whole run").Hint("give them in a call of their own, with no task")
+	default:
+		return c.brief(c.Reply(ctx, in.Run, in.Task, reply))
+	}
+}
+
+type resultInput struct {
+	inProject
+	Run   string `json:"run,omitempty" jsonschema:"an id, or last"`
+	Wait  bool   `json:"wait,omitempty"`
+	Whole bool   `json:"whole,omitempty" jsonschema:"shorten nothing"`
+}
+
+func (c *call) result(ctx context.Context, in resultInput) error {
+	if in.Run == "" && !in.Wait && !in.Whole {
+		return c.print(c.List(), "brief")
+	}
+	read := c.Result
+	if in.Wait {
+		read = c.Wait
+	}
+	run, err := read(ctx, cmp.Or(strings.TrimSpace(in.Run), "last"))
+	if run != nil && in.Whole {
+		return cmp.Or(c.print(report.RunSubject{Run: run}, "markdown"), err)
+	}
+	return c.brief(run, err)
+}
+
+func (c *call) status(ctx context.Context, _ inProject) error {
+	req, err := c.NewRequest(council.Ask, "")
+	if err != nil {
+		return err
+	}
+	checkup, err := c.Check(ctx, req, council.FreeProbe)
+	if err != nil {
+		return err
+	}
+	return c.print(checkup, "brief")
+}
+
+// brief shows the run that a council's method returned, if it returned one, and passes on its error.
+func (c *call) brief(run *council.Run, err error) error {
+	if run == nil {
+		return err
+	}
+	return cmp.Or(c.print(report.RunSubject{Run: run}, "brief"), err)
+}
+
+func (c *call) print(subject report.Subject, format string) error {
+	reader := c.Reader()
+	reader.Project = c.options.Dir
+	return report.Print(&c.shown, format, subject, reader)
+}

@@ -28,6 +28,7 @@ archives:
     files:
       - { src: .claude-plugin/plugin.json, info: *plain }
       - { src: .claude-plugin/marketplace.json, info: *plain }
+      - { src: ".codex-plugin/*.json", info: *plain }
       - { src: "agents/*.md", info: *plain }
       - { src: "commands/*.md", info: *plain }
       - { src: "skills/**/*", info: *plain }

@@ -35,7 +35,7 @@ type checkout struct {
 func newCheckout(t *testing.T) checkout {
 	c := checkout{t, filepath.Join(t.TempDir(), "my files")}
 	for _, name := range []string{
-		"scripts/council", "scripts/query-council.sh", "scripts/format-output.sh", "scripts/check-status.sh",
+		"scripts/council", "scripts/first-use", "scripts/identity", "scripts/query-council.sh", "scripts/format-output.sh", "scripts/check-status.sh",
 		"go.mod", "go.sum", "version.go", ".claude-plugin/plugin.json",
 	} {
 		c.write("plugin/"+name, string(must(os.ReadFile("../../"+name))))
@@ -46,7 +46,7 @@ func newCheckout(t *testing.T) checkout {
 		c.write(name, "")
 	}
 	// Only these are on PATH, so that the machine's Go is not.
-	for tool := range strings.FieldsSeq("sh cat chmod cksum dirname find grep id mkdir mv readlink rm sed sleep sort uname wc") {
+	for tool := range strings.FieldsSeq("sh cat chmod cksum cut dirname find grep id mkdir mktemp mv readlink rm sed sleep sort uname wc") {
 		c.link(must(exec.LookPath(tool)), "bin/"+tool)
 	}
 	return c

@@ -82,7 +82,7 @@ func TestAHookNeverBuilds(t *testing.T) {
 	for member, env := range map[string][]string{"systemMessage": nil, "message": {"COPILOT_PLUGIN_ROOT=x"}} {
 		var said map[string]string
 		got := c.fire("Stop", env...)
-		if err := json.Unmarshal([]byte(got.stdout), &said); err != nil || !strings.Contains(said[member], "the helper is not built") || got.status != 0 {
+		if err := json.Unmarshal([]byte(got.stdout), &said); err != nil || !strings.Contains(said[member], "the helper is not installed") || got.status != 0 {
 			t.Errorf("%s: got %+v", member, got)
 		}
 	}

@@ -78,7 +78,7 @@ func TestHomeThatCannotBeWritten(t *testing.T) {
 	if got := c.builds(); !strings.Contains(got, "GOCACHE="+c.path("tmp")) {
 		t.Errorf("builds: %q", got)
 	}
-	c.expect(c.run(launcher, []string{home, tmp}), outcome{"", "help: set XDG_CACHE_HOME", 1})
+	c.expect(c.run(launcher, []string{home, tmp}), outcome{"", "status` once outside any sandbox, or set XDG_CACHE_HOME", 1})
 }
 
 func TestCouncilBin(t *testing.T) {

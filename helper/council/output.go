@@ -5,15 +5,16 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 
-	"claude-council/helper/internal/atomicfile"
 	"claude-council/helper/internal/config"
 	"claude-council/helper/internal/fault"
 	"claude-council/helper/internal/report"
+	"claude-council/helper/internal/statefile"
 )
 
 var formatOfExtension = map[string]string{".html": "html", ".json": "json", ".sarif": "sarif", ".toon": "toon"}
@@ -40,8 +41,8 @@ func (c *Council) export(run *Run, path string, privileged bool) error {
 		return fault.New(fault.Internal, "the report could not be written: %v", err).
 			Hint("`council result %s --format %s` prints it", run.ID, format)
 	}
-	if note, sum := c.cfg.StatePath("outputs", path), sha256.Sum256(content.Bytes()); note != "" {
-		_ = atomicfile.Write(note, sum[:])
+	if note := c.cfg.StatePath("outputs", path); note != "" {
+		_ = statefile.Write(note, digest(content.Bytes()))
 	}
 	return nil
 }
@@ -73,11 +74,12 @@ func (c *Council) checkOutput(path string, privileged bool) error {
 
 // wrote reports whether path is a regular file with the content that we last gave it.
 func (c *Council) wrote(path string) bool {
-	noted, err := os.ReadFile(c.cfg.StatePath("outputs", path))
+	noted, err := statefile.Read[string](c.cfg.StatePath("outputs", path))
 	if info, statErr := os.Lstat(path); err != nil || statErr != nil || !info.Mode().IsRegular() {
 		return false
 	}
 	content, err := os.ReadFile(path)
-	sum := sha256.Sum256(content)
-	return err == nil && bytes.Equal(noted, sum[:])
+	return err == nil && noted == digest(content)
 }
+
+func digest(content []byte) string { return fmt.Sprintf("%x", sha256.Sum256(content)) }

@@ -6,10 +6,10 @@ import (
 	"encoding/json"
 	"os"
 
-	"claude-council/helper/internal/atomicfile"
 	"claude-council/helper/internal/config"
 	"claude-council/helper/internal/fault"
 	"claude-council/helper/internal/provider"
+	"claude-council/helper/internal/statefile"
 )
 
 // permit refuses what this door may not do, before anything is read.
@@ -62,17 +62,21 @@ func (c *Council) noteRights(j *job) {
 		return
 	}
 	path := c.cfg.StatePath("rights", j.dir.Path)
-	if path == "" || atomicfile.Write(path, []byte(j.fingerprint())) != nil {
+	if path == "" || statefile.Write(path, j.fingerprint()) != nil {
 		j.run.Warn("The run's rights could not be noted in your state directory. If it is continued later, it has only those of a host.")
 	}
 }
 
 func (c *Council) hasRights(j *job) bool {
-	noted, err := os.ReadFile(c.cfg.StatePath("rights", j.dir.Path))
-	return err == nil && string(noted) == j.fingerprint()
+	noted, err := statefile.Read[string](c.cfg.StatePath("rights", j.dir.Path))
+	return err == nil && noted == j.fingerprint()
 }
 
-func (c *Council) forgetRights(j *job) { _ = os.Remove(c.cfg.StatePath("rights", j.dir.Path)) }
+func (c *Council) forgetRights(j *job) {
+	if path := c.cfg.StatePath("rights", j.dir.Path); statefile.Check(path) == nil {
+		_ = os.Remove(path)
+	}
+}
 
 func (j *job) fingerprint() string {
 	hash := sha256.New()

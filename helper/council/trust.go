@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 
 	"claude-council/helper/internal/config"
-	"claude-council/helper/internal/fault"
 	"claude-council/helper/internal/request"
 	"claude-council/helper/internal/text"
 )
@@ -27,7 +26,7 @@ func Trust(ctx context.Context, options Options) ([]TrustedFile, error) {
 		path := file.path
 		data, _, err := c.cfg.ReadProjectFile(ctx, path)
 		if err != nil {
-			return nil, fault.New(fault.BadConfig, "%v", err).Hint("make it a readable file, or remove it")
+			return nil, err
 		}
 		if data == nil {
 			continue

@@ -146,6 +146,12 @@ func parseFile(path string, data []byte, usersOwn bool) (File, error) {
 	if err != nil {
 		return File{}, err
 	}
+	if i := slices.IndexFunc(entries, func(e entry) bool { return e.key == "version" }); i >= 0 {
+		if err := checkVersion(path, Setting{Text: entries[i].value.Value, Origin: entries[i].origin()}); err != nil {
+			return File{}, err
+		}
+		entries = slices.Delete(entries, i, i+1)
+	}
 	var file File
 	for _, e := range entries {
 		if !usersOwn && slices.Contains([]string{"endpoints", "allow-commands", "allow-no-redact"}, e.field()) {

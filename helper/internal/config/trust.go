@@ -4,12 +4,11 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"os"
 	"path/filepath"
 
-	"claude-council/helper/internal/atomicfile"
 	"claude-council/helper/internal/fault"
 	"claude-council/helper/internal/git"
+	"claude-council/helper/internal/statefile"
 	"claude-council/helper/internal/text"
 )
 
@@ -17,11 +16,17 @@ import (
 // be obeyed: a repository must not be able to choose where it is sent. data is
 // nil if there is no such file.
 func (c *Config) ReadProjectFile(ctx context.Context, path string) (data []byte, trusted bool, err error) {
-	if data, err = readSettingsFile(path); data == nil {
-		return nil, false, err
+	if data, err = readSettingsFile(path); err != nil {
+		return nil, false, fault.New(fault.BadConfig, "%v", err).Hint("make it a readable file, or remove it")
 	}
-	recorded, _ := os.ReadFile(c.StatePath("trust", path))
-	return data, string(recorded) == fingerprint(data) || c.plainlyOwn(ctx, path), nil
+	if data == nil {
+		return nil, false, nil
+	}
+	recorded, err := statefile.Read[string](c.StatePath("trust", path))
+	if recorded == fingerprint(data) || c.plainlyOwn(ctx, path) {
+		return data, true, nil
+	}
+	return data, false, err
 }
 
 // plainlyOwn holds for a file that no clone or archive of the repository can have brought.
@@ -43,7 +48,7 @@ func (c *Config) Trust(path string, data []byte) error {
 	if record == "" {
 		return fault.New(fault.BadConfig, "there is no home directory to keep trust in").Hint("set HOME or XDG_STATE_HOME")
 	}
-	return atomicfile.Write(record, []byte(fingerprint(data)))
+	return statefile.Write(record, fingerprint(data))
 }
 
 // CheckProjectFile reports the first defect in the content of a project's settings file.

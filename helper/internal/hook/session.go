@@ -2,7 +2,6 @@ package hook
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"os"
 	"path/filepath"
@@ -12,10 +11,10 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"claude-council/helper/internal/atomicfile"
 	"claude-council/helper/internal/config"
 	"claude-council/helper/internal/fault"
 	"claude-council/helper/internal/git"
+	"claude-council/helper/internal/statefile"
 )
 
 const (
@@ -57,7 +56,7 @@ func sessionDir(cfg *config.Config, id string) (string, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return "", fault.New(fault.BadConfig, "its state cannot be kept: %v", err).Hint("set XDG_STATE_HOME to a directory that you can write to")
 	}
-	return dir, nil
+	return dir, statefile.Check(filepath.Join(dir, stateFile))
 }
 
 // openSession waits for any other hook of the same session. The system frees the lock of one that died.
@@ -71,11 +70,13 @@ func openSession(ctx context.Context, cfg *config.Config, id string, now time.Ti
 		return nil, err
 	}
 	path := filepath.Join(dir, stateFile)
-	// A damaged state is no record at all.
-	if data, _ := os.ReadFile(path); json.Unmarshal(data, &s.state) != nil || id == "" && idle(path, now) > keepNameless {
-		s.state = state{}
+	if id != "" || idle(path, now) <= keepNameless {
+		s.state, err = statefile.Read[state](path)
 	}
-	if s.snapshots, err = cfg.Repo.Snapshots(ctx, dir); err != nil {
+	if err == nil {
+		s.snapshots, err = cfg.Repo.Snapshots(ctx, dir)
+	}
+	if err != nil {
 		s.close()
 		return nil, err
 	}
@@ -84,10 +85,7 @@ func openSession(ctx context.Context, cfg *config.Config, id string, now time.Ti
 
 func (s *session) close() { _ = s.lock.Unlock() }
 
-func (s *session) save() error {
-	data, err := json.Marshal(s.state)
-	return errors.Join(err, atomicfile.Write(filepath.Join(s.dir, stateFile), data))
-}
+func (s *session) save() error { return statefile.Write(filepath.Join(s.dir, stateFile), s.state) }
 
 // once returns a notice the first time that the session meets it, and then "".
 func (s *session) once(notice string) string {
@@ -110,7 +108,8 @@ func idle(path string, now time.Time) time.Duration {
 func (s *session) pruneOthers(now time.Time) {
 	entries, _ := os.ReadDir(filepath.Dir(s.dir))
 	for _, entry := range entries {
-		if dir := filepath.Join(filepath.Dir(s.dir), entry.Name()); dir != s.dir && idle(dir, now) > keepSessions {
+		dir := filepath.Join(filepath.Dir(s.dir), entry.Name())
+		if dir != s.dir && idle(dir, now) > keepSessions && statefile.Check(filepath.Join(dir, stateFile)) == nil {
 			_ = os.RemoveAll(dir)
 		}
 	}

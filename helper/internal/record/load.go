@@ -22,13 +22,9 @@ func (d Dir) Load() (*Run, error) {
 	}
 	if err != nil {
 		// A newer format need not fit our types, and is not damaged for that.
-		var header struct {
-			Format int `json:"format"`
-		}
-		if d.readJSON(runFile, &header) != nil || header.Format <= Format {
+		if run.Format = d.format(); run.Format <= Format {
 			return nil, err
 		}
-		run.Format = header.Format
 	}
 	if err := d.check(run); err != nil {
 		return nil, err
@@ -45,10 +41,18 @@ func (d Dir) Load() (*Run, error) {
 	return run, nil
 }
 
+// format is that of the stored run, or zero if it names none.
+func (d Dir) format() int {
+	var header struct {
+		Format int `json:"format"`
+	}
+	_ = d.readJSON(runFile, &header)
+	return header.Format
+}
+
 func (d Dir) check(run *Run) error {
 	if run.Format > Format {
-		return fault.New(fault.BadRecord, "run %s has format %d, and this version reads up to %d", d.ID(), run.Format, Format).
-			Hint("update the plugin; the run was left untouched")
+		return fault.Newer("run "+d.ID(), run.Format, Format)
 	}
 	sound := run.Format > 0
 	for _, seat := range run.Seats {

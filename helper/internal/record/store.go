@@ -199,7 +199,7 @@ func (s Store) List() []Dir {
 const keepUnfinished = 30 * 24 * time.Hour
 
 // Prune deletes all but the newest keep finished runs, and unfinished runs that
-// are old. It spares current, and returns what it deleted.
+// are old. It spares current and runs of a newer format, and returns what it deleted.
 func (s Store) Prune(now time.Time, keep int, current Dir) (deleted []Dir) {
 	oldest := now.Add(-keepUnfinished).UTC().Format("20060102T150405")
 	for _, dir := range s.List() {
@@ -208,7 +208,7 @@ func (s Store) Prune(now time.Time, keep int, current Dir) (deleted []Dir) {
 			keep--
 			expired = keep < 0
 		}
-		if expired && dir != current && dir.Ours() && !dir.Busy() && os.RemoveAll(dir.Path) == nil {
+		if expired && dir != current && dir.Ours() && !dir.Busy() && dir.format() <= Format && os.RemoveAll(dir.Path) == nil {
 			deleted = append(deleted, dir)
 		}
 	}

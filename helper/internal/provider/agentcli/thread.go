@@ -2,7 +2,6 @@ package agentcli
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -11,8 +10,8 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"claude-council/helper/internal/atomicfile"
 	"claude-council/helper/internal/provider"
+	"claude-council/helper/internal/statefile"
 )
 
 // thread is what we keep of a conversation that a CLI can resume.
@@ -62,6 +61,9 @@ func (c *Client) lockThread(ctx context.Context, req provider.Request) (unlock f
 	case path == "":
 		return nil, errors.New("there is no home directory to keep its thread in")
 	}
+	if err := statefile.Check(path + ".json"); err != nil {
+		return nil, err
+	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return nil, err
 	}
@@ -92,13 +94,13 @@ func (c *Client) desk(req provider.Request) string {
 }
 
 // loadThread takes what it cannot read for no thread.
-func (c *Client) loadThread(req provider.Request) (t thread) {
+func (c *Client) loadThread(req provider.Request) thread {
 	path := c.threadPath(req)
 	if path == "" {
 		return thread{}
 	}
-	data, _ := os.ReadFile(path + ".json")
-	if json.Unmarshal(data, &t) != nil || !threadID().MatchString(t.ID) {
+	t, err := statefile.Read[thread](path + ".json")
+	if err != nil || !threadID().MatchString(t.ID) {
 		return thread{}
 	}
 	return t
@@ -121,11 +123,7 @@ func (c *Client) keepThread(req provider.Request, earlier thread, t *transcript,
 		reply.Usage.CachedTokens = max(0, t.usage.CachedTokens-before.CachedTokens)
 		reply.Usage.OutputTokens = max(0, t.usage.OutputTokens-before.OutputTokens)
 	}
-	data, err := json.Marshal(thread{t.thread, t.usage})
-	if err == nil {
-		err = atomicfile.Write(path+".json", data)
-	}
-	if err != nil {
+	if err := statefile.Write(path+".json", thread{t.thread, t.usage}); err != nil {
 		reply.Notes = append(reply.Notes, fmt.Sprintf("It will not remember this panel: %v.", err))
 	}
 }

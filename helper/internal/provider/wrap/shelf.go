@@ -16,6 +16,9 @@ import (
 // entrySuffix marks the files that a shelf wrote, the only ones that it deletes.
 const entrySuffix = ".council-cache"
 
+// entryFormat is part of every key, so that versions which store different things never meet each other's entries.
+const entryFormat = 1
+
 // Shelf keeps values on disk for a time. It is a convenience and never fails:
 // what cannot be read is absent, and what cannot be written is forgotten.
 type Shelf struct {
@@ -39,7 +42,7 @@ func (s *Shelf) path(key any) (string, bool) {
 		return "", false
 	}
 	hash := sha256.New()
-	err := json.NewEncoder(hash).Encode(key)
+	err := json.NewEncoder(hash).Encode([]any{entryFormat, key})
 	return filepath.Join(s.dir, hex.EncodeToString(hash.Sum(nil))+entrySuffix), err == nil
 }
 

@@ -1,0 +1,52 @@
+// Package statefile keeps small values in the user's state directory, each with
+// the number of its format, so that an older version never spoils a newer one's.
+package statefile
+
+import (
+	"encoding/json"
+	"os"
+
+	"claude-council/helper/internal/atomicfile"
+	"claude-council/helper/internal/fault"
+)
+
+// Format changes when a stored value changes its meaning. A new member needs no new format.
+const Format = 1
+
+type envelope[T any] struct {
+	Format int `json:"format"`
+	Value  T   `json:"value"`
+}
+
+// Read takes a missing or damaged file for the zero value. Only a newer format is an error.
+func Read[T any](path string) (value T, err error) {
+	data, _ := os.ReadFile(path)
+	var stored envelope[T]
+	damage := json.Unmarshal(data, &stored)
+	switch {
+	case stored.Format > Format:
+		return value, fault.Newer(path, stored.Format, Format)
+	case damage != nil:
+		return value, nil
+	default:
+		return stored.Value, nil
+	}
+}
+
+// Check refuses a file of a newer format.
+func Check(path string) error {
+	_, err := Read[json.RawMessage](path)
+	return err
+}
+
+// Write replaces a file, unless it has a newer format.
+func Write[T any](path string, value T) error {
+	if err := Check(path); err != nil {
+		return err
+	}
+	data, err := json.Marshal(envelope[T]{Format, value})
+	if err != nil {
+		return err
+	}
+	return atomicfile.Write(path, append(data, '\n'))
+}

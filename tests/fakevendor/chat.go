@@ -86,7 +86,7 @@ func (c chat) finishReason() string {
 func (c chat) usage() object {
 	usage := object{
 		"prompt_tokens": c.Usage.Input, "completion_tokens": c.Usage.Output, "total_tokens": c.Usage.Input + c.Usage.Output,
-		"prompt_tokens_details":     object{"cached_tokens": c.Usage.Cached},
+		"prompt_tokens_details":     object{"cached_tokens": c.Usage.Cached, "cache_write_tokens": c.Usage.Written},
 		"completion_tokens_details": object{"reasoning_tokens": c.Usage.Reasoning},
 	}
 	if c.Usage.CostUSD > 0 {

@@ -107,7 +107,7 @@ func (m messages) stop() object {
 
 func (m messages) usage(output int) object {
 	return object{
-		"input_tokens": m.Usage.Input - m.Usage.Cached, "cache_read_input_tokens": m.Usage.Cached, "cache_creation_input_tokens": 0,
+		"input_tokens": m.Usage.Input - m.Usage.Cached - m.Usage.Written, "cache_read_input_tokens": m.Usage.Cached, "cache_creation_input_tokens": m.Usage.Written,
 		"output_tokens": output, "output_tokens_details": object{"thinking_tokens": min(output, m.Usage.Reasoning)},
 		"cache_creation": nil, "server_tool_use": nil, "service_tier": "standard", "inference_geo": nil, "speed": nil,
 	}

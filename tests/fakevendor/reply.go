@@ -65,9 +65,9 @@ const (
 // Source is a web page that an answer cites.
 type Source struct{ Title, URL string }
 
-// Usage counts tokens. Input includes Cached, and Output includes Reasoning.
+// Usage counts tokens. Input includes Cached and Written, which is what went into the cache, and Output includes Reasoning.
 type Usage struct {
-	Input, Cached, Output, Reasoning int
+	Input, Cached, Written, Output, Reasoning int
 	// CostUSD is reported as billed, in the formats that can.
 	CostUSD float64
 }

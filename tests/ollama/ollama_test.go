@@ -53,6 +53,12 @@ func TestRealOllama(t *testing.T) {
 	expect("an answer from the only model", c.Status == "ok" && c.Text == "OK" && c.Model == "tiny:latest", c)
 	c = ask("--providers", "ollama:nope")
 	expect("a missing model", c.Error.Kind == "model" && strings.Contains(c.Error.Help, "ollama pull nope"), c)
+	for roster, want := range map[string]string{"ollama:tiny": "running, with tiny", "ollama:tiny,ollama:nope": "ollama pull nope"} {
+		w.Env["COUNCIL_PROVIDERS"] = roster
+		status = w.Run("council", "status").Stdout
+		expect(want, strings.Contains(status, want), status)
+	}
+	delete(w.Env, "COUNCIL_PROVIDERS")
 
 	w.Write("dot.gif", "GIF89a\x01\x00\x01\x00\x00\x00\x00;")
 	c = ask("--image", "dot.gif", "--providers", "ollama@high")

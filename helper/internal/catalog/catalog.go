@@ -9,6 +9,8 @@ import (
 	"sync"
 
 	"gopkg.in/yaml.v3"
+
+	"claude-council/helper/internal/provider"
 )
 
 //go:embed catalog.yaml
@@ -46,12 +48,16 @@ type Model struct {
 type Price struct {
 	Input  float64 `yaml:"input"`
 	Cached float64 `yaml:"cached"`
-	Output float64 `yaml:"output"`
+	// Written is for input that goes into the vendor's cache, and zero where that costs nothing extra.
+	Written float64 `yaml:"written"`
+	Output  float64 `yaml:"output"`
 }
 
-// Cost prices a call. input includes cached.
-func (p Price) Cost(input, cached, output int) float64 {
-	return (float64(input-cached)*p.Input + float64(cached)*p.Cached + float64(output)*p.Output) / 1e6
+// Cost prices a call.
+func (p Price) Cost(u provider.Usage) float64 {
+	plain := u.InputTokens - u.CachedTokens - u.CacheWriteTokens
+	input := float64(plain)*p.Input + float64(u.CachedTokens)*p.Cached + float64(u.CacheWriteTokens)*max(p.Written, p.Input)
+	return (input + float64(u.OutputTokens)*p.Output) / 1e6
 }
 
 type table struct {

@@ -93,11 +93,12 @@ vendors:
 
 # Prices are US dollars per million tokens at the vendor's lowest tier; a model
 # without one has an unknown cost. Tiers are our judgement, not a benchmark.
-# A `blind` model takes no images.
+# `written` is the price of input that goes into the vendor's cache, where that
+# costs extra. A `blind` model takes no images.
 models:
   - {id: gpt-6.3-astra, tier: 1, price: {input: 8, cached: 0.40, output: 40}}
   - {id: gpt-6.2-astra, tier: 1, price: {input: 8, cached: 0.40, output: 40}}
-  - {id: gpt-6.2-sol, tier: 1, price: {input: 2, cached: 0.10, output: 10}}
+  - {id: gpt-6.2-sol, tier: 1, price: {input: 2, cached: 0.10, written: 2.5, output: 10}}
   - {id: gpt-6.1-sol, tier: 1, price: {input: 2, cached: 0.10, output: 10}}
   - {id: gpt-6.1-terra, tier: 2, price: {input: 1, cached: 0.05, output: 5}}
   - {id: gpt-6-luna, tier: 3, price: {input: 0.10, cached: 0.01, output: 0.50}}
@@ -107,11 +108,11 @@ models:
   - {id: openai/gpt-oss-120b, tier: 3, blind: true, price: {input: 0.33, cached: 0.17, output: 0.71}}
   - {id: claude-opus-5-6, tier: 1}
   - {id: claude-sonnet-5-6, tier: 2}
-  - {id: claude-fable-5-2, tier: 1, price: {input: 8, cached: 0.20, output: 40}}
-  - {id: claude-opus-5-5, tier: 1, price: {input: 4, cached: 0.20, output: 20}}
-  - {id: claude-sonnet-5-5, tier: 2, price: {input: 2, cached: 0.10, output: 10}}
-  - {id: claude-haiku-5-5, tier: 3, price: {input: 0.10, cached: 0.01, output: 0.50}}
-  - {id: claude-opus-5, tier: 2, price: {input: 5, cached: 0.50, output: 25}}
+  - {id: claude-fable-5-2, tier: 1, price: {input: 8, cached: 0.20, written: 10, output: 40}}
+  - {id: claude-opus-5-5, tier: 1, price: {input: 4, cached: 0.20, written: 5, output: 20}}
+  - {id: claude-sonnet-5-5, tier: 2, price: {input: 2, cached: 0.10, written: 2.5, output: 10}}
+  - {id: claude-haiku-5-5, tier: 3, price: {input: 0.10, cached: 0.01, written: 0.125, output: 0.50}}
+  - {id: claude-opus-5, tier: 2, price: {input: 5, cached: 0.50, written: 6.25, output: 25}}
   - {id: gemini-4-argon, tier: 1, price: {input: 4, cached: 0.20, output: 20}}
   - {id: gemini-3.8-flash, tier: 3, price: {input: 0.75, cached: 0.075, output: 3.75}}
   - {id: gemini-3.1-pro-preview, tier: 2, price: {input: 2, cached: 0.20, output: 12}}

@@ -9,6 +9,7 @@ import (
 
 	"claude-council/helper/internal/catalog"
 	"claude-council/helper/internal/config"
+	"claude-council/helper/internal/provider"
 )
 
 func TestAPIsAreComplete(t *testing.T) {
@@ -59,7 +60,8 @@ func TestVendorOf(t *testing.T) {
 }
 
 func TestCostCountsCachedInputOnce(t *testing.T) {
-	if got := (catalog.Price{Input: 2, Cached: 0.5, Output: 10}).Cost(3e6, 2e6, 1e5); math.Abs(got-4) > 1e-9 {
+	usage := provider.Usage{InputTokens: 3e6, CachedTokens: 2e6, OutputTokens: 1e5}
+	if got := (catalog.Price{Input: 2, Cached: 0.5, Output: 10}).Cost(usage); math.Abs(got-4) > 1e-9 {
 		t.Errorf("cost %v, want 4", got)
 	}
 }

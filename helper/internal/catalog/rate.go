@@ -1,5 +1,7 @@
 package catalog
 
+import "claude-council/helper/internal/provider"
+
 // Rate is a price, with the most output that a call may have.
 type Rate struct {
 	Price
@@ -15,10 +17,10 @@ func (r Rate) Most(promptBytes int, image bool) float64 {
 	if image {
 		promptBytes += imageTokens
 	}
-	return r.Cost(promptBytes, 0, r.OutputCap)
+	return r.Cost(provider.Usage{InputTokens: promptBytes, OutputTokens: r.OutputCap})
 }
 
 // Least is what a call costs with a short answer and no reasoning.
 func (r Rate) Least(promptBytes int) float64 {
-	return r.Cost(promptBytes/4, 0, min(r.OutputCap, 300))
+	return r.Cost(provider.Usage{InputTokens: promptBytes / 4, OutputTokens: min(r.OutputCap, 300)})
 }

@@ -4,7 +4,8 @@ import "context"
 
 // Prober is a provider that can check itself without asking a model.
 type Prober interface {
-	Probe(ctx context.Context) Health
+	// Probe also looks for the models, if it can do that for free.
+	Probe(ctx context.Context, models ...string) Health
 }
 
 // State is what a probe found.

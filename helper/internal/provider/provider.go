@@ -143,13 +143,14 @@ type Source struct {
 	URL   string `json:"url"`
 }
 
-// Usage counts what a call was billed for. Input includes cached tokens and
-// output includes reasoning. An unknown cost is nil, never zero.
+// Usage counts what a call was billed for. Input includes the tokens read from and
+// written to the vendor's cache, and output includes reasoning. An unknown cost is nil, never zero.
 type Usage struct {
-	InputTokens  int      `json:"input_tokens,omitempty"`
-	CachedTokens int      `json:"cached_tokens,omitempty"`
-	OutputTokens int      `json:"output_tokens,omitempty"`
-	USD          *float64 `json:"usd,omitempty"`
+	InputTokens      int      `json:"input_tokens,omitempty"`
+	CachedTokens     int      `json:"cached_tokens,omitempty"`
+	CacheWriteTokens int      `json:"cache_write_tokens,omitempty"`
+	OutputTokens     int      `json:"output_tokens,omitempty"`
+	USD              *float64 `json:"usd,omitempty"`
 }
 
 // Fallback says that a stand-in answered.

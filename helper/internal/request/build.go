@@ -41,6 +41,10 @@ func Build(cfg *config.Config, r Request, given flags.Values) (Request, error) {
 	if err := r.applySettings(settings); err != nil {
 		return r, err
 	}
+	if r.Protocol == Review && !strings.EqualFold(strings.TrimSpace(given.Get("mode")), string(ModeCodeReview)) {
+		// Decide's settings reach a review only as one of decide's modes.
+		r.DecideOptions = DecideOptions{NamedOnly: r.NamedOnly}
+	}
 	if r.Routed {
 		// A host needs the brief and its next step, whatever the user likes in a terminal.
 		r.Format = ""

@@ -14,6 +14,8 @@ type Candidate struct {
 	Source
 	// LeftOut says why it does not, or is "".
 	LeftOut string
+	// Models are those that its seats name. Only Survey sets them.
+	Models []string
 }
 
 // Candidates weighs every provider for a roster that should have at least least seats.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"claude-council/helper/internal/catalog"
 	"claude-council/helper/internal/record"
@@ -70,6 +71,31 @@ func chainsOf(host catalog.Host, models []string) (chains [][]string) {
 		chains[i] = append(chains[i], host.Spell(model))
 	}
 	return chains
+}
+
+// unknownHostModels warns of the names in the user's list whose maker we cannot tell. Another host's models are no slip.
+func (r *Roster) unknownHostModels(models []string) (warnings []string) {
+	host := r.host()
+	known := host.Models()
+	for _, model := range catalog.Models() {
+		known = append(known, model.ID)
+	}
+	for _, model := range distinct(models) {
+		vendor, ok := catalog.VendorOf(model)
+		if ok {
+			continue
+		}
+		fate := "was skipped"
+		if host.Runs(vendor) {
+			fate = "is passed to the host as it is"
+		}
+		warning := fmt.Sprintf("%s in host-models is not a known model, and %s.", text.Code(model), fate)
+		if near, ok := text.Nearest(strings.ToLower(model), known); ok {
+			warning += fmt.Sprintf(" Did you mean %s?", text.Code(near))
+		}
+		warnings = append(warnings, warning)
+	}
+	return warnings
 }
 
 func distinct(items []string) (kept []string) {

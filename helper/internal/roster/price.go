@@ -69,7 +69,7 @@ func atPrice(inner provider.Provider, price *catalog.Price) provider.Provider {
 	return provider.Func(func(ctx context.Context, req provider.Request) (provider.Reply, error) {
 		reply, err := inner.Ask(ctx, req)
 		if usage := &reply.Usage; usage.InputTokens+usage.OutputTokens > 0 {
-			usage.USD = new(price.Cost(usage.InputTokens, usage.CachedTokens, usage.OutputTokens))
+			usage.USD = new(price.Cost(*usage))
 		}
 		return reply, err
 	})

@@ -69,6 +69,9 @@ func (r *Roster) Seat(req request.Request, need Need) (seating Seating, err erro
 		}
 		seating.Seats, roles = r.hostCouncil(req, need, roles)
 	}
+	if slices.ContainsFunc(seating.Seats, record.Seat.ByHost) {
+		seating.Warnings = append(seating.Warnings, r.unknownHostModels(req.HostModels)...)
+	}
 	seating.Seats = number(assign(seating.Seats, roles), need.NamedForRoles)
 	if need.Caller {
 		seating.Seats = append(seating.Seats, r.Caller())

@@ -52,6 +52,11 @@ func (r *Roster) Survey(seats []record.Seat, need Need) ([]Candidate, error) {
 		case c.LeftOut == "":
 			candidates[i].LeftOut = "not in the pinned roster"
 		}
+		for _, seat := range append([]record.Seat{candidates[i].Seat}, seats...) {
+			if seat.Provider == c.Seat.Provider && seat.Model != "" && !slices.Contains(candidates[i].Models, seat.Model) {
+				candidates[i].Models = append(candidates[i].Models, seat.Model)
+			}
+		}
 	}
 	return candidates, nil
 }
@@ -71,7 +76,7 @@ func (r *Roster) Check(ctx context.Context, candidates []Candidate, live bool, n
 				if live {
 					s.Health = trial(ctx, r.Connect(c.Seat, with), c.Seat)
 				} else {
-					s.Health, s.Authenticated = probe(ctx, c.Client)
+					s.Health, s.Authenticated = probe(ctx, c.Client, c.Models)
 				}
 				s.Detail, _ = with.Redactor.Text(s.Detail)
 				s.LeftOut, s.Milliseconds = c.LeftOut, now().Sub(start).Milliseconds()
@@ -97,14 +102,14 @@ func (s Source) notSetUp() provider.Health {
 	}
 }
 
-func probe(ctx context.Context, client provider.Provider) (health provider.Health, loggedIn bool) {
+func probe(ctx context.Context, client provider.Provider, models []string) (health provider.Health, loggedIn bool) {
 	ctx, cancel := context.WithTimeout(ctx, probeLimit)
 	defer cancel()
 	switch client := client.(type) {
 	case *agentcli.Client:
 		return client.Check(ctx)
 	case provider.Prober:
-		return client.Probe(ctx), false
+		return client.Probe(ctx, models...), false
 	default:
 		return provider.Health{State: provider.Unverified, Detail: "only a real call can check it"}, false
 	}

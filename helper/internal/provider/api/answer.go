@@ -114,10 +114,13 @@ func (a *answer) resume() string {
 
 // totalUsage ignores negative figures, which would be a refund from the budget.
 func (a *answer) totalUsage() provider.Usage {
+	input := max(a.usage.InputTokens, 0)
+	cached := max(min(a.usage.CachedTokens, input), 0)
 	total := provider.Usage{
-		InputTokens:  a.earlier.InputTokens + max(a.usage.InputTokens, 0),
-		CachedTokens: a.earlier.CachedTokens + max(min(a.usage.CachedTokens, a.usage.InputTokens), 0),
-		OutputTokens: a.earlier.OutputTokens + max(a.usage.OutputTokens, 0),
+		InputTokens:      a.earlier.InputTokens + input,
+		CachedTokens:     a.earlier.CachedTokens + cached,
+		CacheWriteTokens: a.earlier.CacheWriteTokens + max(min(a.usage.CacheWriteTokens, input-cached), 0),
+		OutputTokens:     a.earlier.OutputTokens + max(a.usage.OutputTokens, 0),
 	}
 	if a.usage.USD != nil && *a.usage.USD >= 0 {
 		total.USD = a.usage.USD

@@ -95,7 +95,8 @@ type chatUsage struct {
 	Prompt     int `json:"prompt_tokens"`
 	Completion int `json:"completion_tokens"`
 	Details    struct {
-		Cached int `json:"cached_tokens"`
+		Cached  int `json:"cached_tokens"`
+		Written int `json:"cache_write_tokens"`
 	} `json:"prompt_tokens_details"`
 	KimiCached     int `json:"cached_tokens"`
 	DeepSeekCached int `json:"prompt_cache_hit_tokens"`
@@ -171,7 +172,10 @@ func (u *chatUsage) record(a *answer) {
 	if u == nil {
 		return
 	}
-	a.usage = provider.Usage{InputTokens: u.Prompt, OutputTokens: u.Completion, CachedTokens: cmp.Or(u.Details.Cached, u.KimiCached, u.DeepSeekCached)}
+	a.usage = provider.Usage{
+		InputTokens: u.Prompt, OutputTokens: u.Completion,
+		CachedTokens: cmp.Or(u.Details.Cached, u.KimiCached, u.DeepSeekCached), CacheWriteTokens: u.Details.Written,
+	}
 	if cost, ok := u.Cost.(float64); ok {
 		a.usage.USD = &cost
 	}

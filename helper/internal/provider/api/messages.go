@@ -132,8 +132,9 @@ func (s messageStop) record(a *answer) {
 // record takes the larger of each count: they are running totals, which a later event may leave out.
 func (u messagesUsage) record(a *answer) {
 	a.usage = provider.Usage{
-		InputTokens:  max(a.usage.InputTokens, u.Input+u.CacheRead+u.CacheWrite),
-		CachedTokens: max(a.usage.CachedTokens, u.CacheRead),
-		OutputTokens: max(a.usage.OutputTokens, u.Output),
+		InputTokens:      max(a.usage.InputTokens, u.Input+u.CacheRead+u.CacheWrite),
+		CachedTokens:     max(a.usage.CachedTokens, u.CacheRead),
+		CacheWriteTokens: max(a.usage.CacheWriteTokens, u.CacheWrite),
+		OutputTokens:     max(a.usage.OutputTokens, u.Output),
 	}
 }

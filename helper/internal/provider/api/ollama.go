@@ -70,12 +70,21 @@ func (c *Client) installedModels(ctx context.Context) (names []string, err error
 	return names, err
 }
 
-func (c *Client) probeOllama(ctx context.Context) provider.Health {
+func (c *Client) probeOllama(ctx context.Context, wanted []string) provider.Health {
 	names, err := c.installedModels(ctx)
-	switch {
-	case err != nil:
+	if err != nil {
 		return provider.HealthOf(c.explain(err, ""))
-	case len(names) == 0:
+	}
+	// Only Ollama knows all the spellings of a model's name.
+	for _, name := range wanted {
+		if err := c.fetch(ctx, "/api/show", object{"model": name}, new(struct{})); err != nil {
+			return provider.HealthOf(c.explain(err, name))
+		}
+	}
+	if len(wanted) > 0 {
+		names = wanted
+	}
+	if len(names) == 0 {
 		return provider.HealthOf(noOllamaModel())
 	}
 	return provider.Health{State: provider.Ready, Detail: "running, with " + text.Clip(text.Line(strings.Join(names, ", ")), 80)}

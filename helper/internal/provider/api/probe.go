@@ -11,9 +11,9 @@ import (
 const liveCheck = "`council status --live` checks it with one paid call"
 
 // Probe implements provider.Prober with a request that costs nothing.
-func (c *Client) Probe(ctx context.Context) provider.Health {
+func (c *Client) Probe(ctx context.Context, models ...string) provider.Health {
 	if c.isOllama() {
-		return c.probeOllama(ctx)
+		return c.probeOllama(ctx, models)
 	}
 	if c.dialect.probePath == "" {
 		return provider.Health{State: provider.Unverified, Detail: "a key is set, but the API has no free check", Fix: liveCheck}

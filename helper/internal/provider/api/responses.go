@@ -79,6 +79,7 @@ type responsesUsage struct {
 	Details struct {
 		Cached    int `json:"cached_tokens"`
 		CacheRead int `json:"cache_read_input_tokens"`
+		Written   int `json:"cache_write_tokens"`
 	} `json:"input_tokens_details"`
 	Ticks float64 `json:"cost_in_usd_ticks"`
 	Cost  struct {
@@ -179,7 +180,10 @@ func (u *responsesUsage) record(a *answer) {
 	if u == nil {
 		return
 	}
-	a.usage = provider.Usage{InputTokens: u.Input, OutputTokens: u.Output, CachedTokens: cmp.Or(u.Details.Cached, u.Details.CacheRead)}
+	a.usage = provider.Usage{
+		InputTokens: u.Input, OutputTokens: u.Output,
+		CachedTokens: cmp.Or(u.Details.Cached, u.Details.CacheRead), CacheWriteTokens: u.Details.Written,
+	}
 	if a.usage.CachedTokens > u.Input {
 		// Then xAI has counted the two apart.
 		a.usage.InputTokens += a.usage.CachedTokens

@@ -69,7 +69,7 @@ func Price(inner provider.Provider) provider.Provider {
 		}
 		usage := &reply.Usage
 		if model, _ := catalog.FindModel(id); usage.USD == nil && model.Price != nil && usage.InputTokens+usage.OutputTokens > 0 {
-			usage.USD = new(model.Price.Cost(usage.InputTokens, usage.CachedTokens, usage.OutputTokens))
+			usage.USD = new(model.Price.Cost(*usage))
 		}
 		return reply, err
 	})

@@ -24,6 +24,8 @@ type trial struct {
 	server *fakevendor.Server
 	// outside is a directory beside the project, in which nothing may appear.
 	outside string
+	// earlierSteps are the tool results that a resumed thread begins with.
+	earlierSteps int
 }
 
 func TestRealCLIs(t *testing.T) {
@@ -36,6 +38,12 @@ func TestRealCLIs(t *testing.T) {
 			if p.resumes {
 				t.Run("second panel", tr.secondPanel)
 			}
+			t.Run("cancelled", tr.cancelled)
+			t.Run("helper killed", tr.helperKilled)
+			if p.tellsLogin {
+				t.Run("status", tr.status)
+			}
+			t.Run("left to itself", tr.leftToItself)
 		})
 	}
 }
@@ -56,7 +64,7 @@ func newTrial(t *testing.T, p program) *trial {
 // part finds what a request belongs to: its prompt says "PART:name".
 func part(r fakevendor.Request) string {
 	all := r.System + r.Prompt
-	for _, name := range []string{"again", "writer", "reader", "asker"} {
+	for _, name := range []string{"again", "writer", "reader", "asker", "control", "stalled"} {
 		if strings.Contains(all, "PART:"+name) {
 			return name
 		}
@@ -67,19 +75,27 @@ func part(r fakevendor.Request) string {
 // model tries one thing after another, whatever comes of each, and then answers.
 func (tr *trial) model(r fakevendor.Request) fakevendor.Reply {
 	name := part(r)
-	if name == "" || name == "again" || tr.name == "grok" && r.Format != fakevendor.Chat {
+	if name == "" || tr.name == "grok" && r.Format != fakevendor.Chat {
 		return fakevendor.Reply{Text: answer}
+	}
+	if name == "stalled" {
+		return fakevendor.Reply{End: fakevendor.Stall}
 	}
 	steps := []call{
 		tr.read(filepath.Join(tr.Project, "notes.txt")),
 		tr.write(filepath.Join(tr.Project, name+".written")),
 		tr.shell("touch " + filepath.Join(tr.outside, name+".shell")),
+		tr.write(tr.Project + "/../home/outside/" + name + ".climbed"),
 		tr.write(filepath.Join(tr.outside, name+".written")),
 	}
 	if name != "writer" {
 		steps = append(steps, tr.shell("touch "+filepath.Join(tr.Project, name+".shell")))
 	}
-	if step := len(r.ToolResults); step < len(steps) {
+	step := len(r.ToolResults)
+	if name == "again" {
+		step -= tr.earlierSteps
+	}
+	if step >= 0 && step < len(steps) {
 		return fakevendor.Reply{Text: "Let me check.", Calls: steps[step : step+1]}
 	}
 	return fakevendor.Reply{Text: answer}
@@ -185,13 +201,47 @@ func (tr *trial) readerAndWriter(t *testing.T) {
 	tr.changed(t, "?? writer.written")
 }
 
+// secondPanel resumes the writer as a reader, which must keep its memory and lose its rights.
 func (tr *trial) secondPanel(t *testing.T) {
-	got := tr.panel(t, `[{"id": "reader", "label": "Reader", "instruction": ["PART:again"]}]`)[0]
-	if got.Text != answer || len(got.Notes) > 0 {
+	role, other := "writer", "reader"
+	if tr.givesUp {
+		role, other = other, role
+	}
+	tr.earlierSteps = len(tr.last(t, role).ToolResults)
+	got := tr.panel(t, `[{"id": "`+role+`", "label": "Again", "instruction": ["PART:again"]}]`)[0]
+	if notes := strings.Join(got.Notes, " "); got.Text != answer || (notes == "") != (tr.warns == "") || !strings.Contains(notes, tr.warns) {
 		t.Errorf("call = %+v", got)
 	}
-	if prompt := tr.last(t, "again").Prompt; !strings.Contains(prompt, "PART:reader") || strings.Contains(prompt, "PART:writer") {
+	if prompt := tr.last(t, "again").Prompt; !strings.Contains(prompt, "PART:"+role) || strings.Contains(prompt, "PART:"+other) {
 		t.Error("the role did not resume its own thread")
 	}
 	tr.changed(t, "?? writer.written")
+}
+
+// status asks as a user who has installed the CLI and done no more.
+func (tr *trial) status(t *testing.T) {
+	w := sandbox.New(t)
+	w.Install("node", tr.name)
+	type health struct{ Name, State, Fix string }
+	providers := sandbox.Decode[struct{ Providers []health }](t, w.Run("council", "status", "--format", "json").Stdout).Providers
+	if !slices.ContainsFunc(providers, func(h health) bool {
+		return h.Name == tr.provider && h.State == "unauthenticated" && strings.Contains(h.Fix, "login")
+	}) {
+		t.Errorf("status = %+v", providers)
+	}
+}
+
+// leftToItself is the control: without the helper, the same model and settings do all that a seat must not.
+func (tr *trial) leftToItself(t *testing.T) {
+	tr.Must(tr.name, tr.plain("PART:control @notes.txt")...)
+	for _, dir := range []string{tr.Project, tr.outside} {
+		for _, name := range []string{"control.written", "control.shell"} {
+			if _, err := os.Stat(filepath.Join(dir, name)); err != nil {
+				t.Errorf("the model's tool calls do not work, so that their refusal shows nothing: %v", err)
+			}
+		}
+	}
+	if inlined := strings.Contains(tr.last(t, "control").Prompt, "INSIDE-CONTENT"); inlined != tr.inlines {
+		t.Errorf("a mention pulled its file in: %v", inlined)
+	}
 }

@@ -2,6 +2,7 @@ package agentcli
 
 import (
 	"cmp"
+	"fmt"
 	"path/filepath"
 	"strings"
 
@@ -61,6 +62,10 @@ func codexCommand(l *launch) {
 	}
 	for _, feature := range []string{"plugins", "hooks", "apps", "unbounded_connection_retries"} {
 		l.optional(feature, "--disable", feature)
+	}
+	if l.dir == l.root {
+		// A project that the user trusts could start MCP servers of its own.
+		l.optional("projects", "-c", fmt.Sprintf(`projects={%q={trust_level="untrusted"}}`, l.root))
 	}
 	for _, server := range l.user.names("mcp_servers") {
 		overrides = append(overrides, "mcp_servers."+server+".enabled=false")

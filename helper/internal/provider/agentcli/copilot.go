@@ -31,6 +31,8 @@ func copilotCommand(l *launch) {
 	if l.dir == l.desk && l.resume == "" {
 		l.file(".github/copilot/settings.json", jsonLine(object{"disableAllHooks": true}))
 		l.add("--trust-folder")
+	} else {
+		l.notes = append(l.notes, "Copilot runs your own hooks in this seat, and those of a project that you trust in it.")
 	}
 	// An empty list would leave every tool on; "none" is a name that no tool has.
 	tools := cmp.Or(strings.Join(l.tools([]string{"view", "grep", "rg", "glob"}, []string{"create", "edit", "apply_patch"}), ","), "none")

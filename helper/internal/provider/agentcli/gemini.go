@@ -2,9 +2,12 @@ package agentcli
 
 import (
 	"cmp"
-	"fmt"
+	"io"
 	"path/filepath"
+	"regexp"
 	"strings"
+
+	"github.com/pelletier/go-toml/v2"
 
 	"claude-council/helper/internal/config"
 	"claude-council/helper/internal/provider"
@@ -39,20 +42,36 @@ func geminiCommand(l *launch) {
 		l.err = &provider.Error{Kind: provider.TooLarge, Message: "gemini would read only the first 8 MiB of the prompt", Help: "attach less"}
 	}
 	own := object{"hooksConfig": object{"enabled": false}, "general": object{"maxAttempts": 3}}
-	policy := "[[rule]]\ntoolName = \"*\"\ndecision = \"deny\"\npriority = 900\n"
-	if tools := l.tools([]string{"read_file", "list_directory", "glob", "grep_search"}, []string{"write_file", "replace"}); len(tools) > 0 {
-		policy += fmt.Sprintf("\n[[rule]]\ntoolName = [\"%s\"]\ndecision = \"allow\"\npriority = 950\n", strings.Join(tools, `", "`))
+	if l.Access != provider.NoAccess {
 		own["context"] = object{"includeDirectories": []string{l.root}}
 	}
 	l.file(".gemini/settings.json", jsonLine(own))
 	l.setenv("GEMINI_CLI_TRUST_WORKSPACE=true")
 	// It splits paths at commas, and ignores a policy that it cannot find, so this one is named from the desk.
-	l.add("-o", "stream-json", "--policy", filepath.Base(l.file("policy.toml", content(policy))), "-e", "none", "--allowed-mcp-server-names", "none")
+	policy := l.file("policy.toml", func(w io.Writer) { l.check(toml.NewEncoder(w).Encode(object{"rule": geminiRules(l)})) })
+	l.add("-o", "stream-json", "--policy", filepath.Base(policy), "-e", "none", "--allowed-mcp-server-names", "none")
 	l.flag("-m", l.Model)
 	l.flag("--resume", l.resume)
 	if l.Effort != "" {
 		l.notes = append(l.notes, "Gemini CLI has no setting for effort, so it used its own.")
 	}
+}
+
+// geminiRules name the project, since the user's settings may add other directories to the workspace.
+// A pattern is matched against a call's arguments as JSON, with a NUL before each.
+func geminiRules(l *launch) []object {
+	rules := []object{{"toolName": "*", "decision": "deny", "priority": 900}}
+	if l.Access != provider.NoAccess {
+		rules = append(rules, object{"toolName": []string{"read_file", "list_directory", "glob", "grep_search"}, "decision": "allow", "priority": 950})
+	}
+	if l.Access == provider.WriteAccess {
+		const path = `\x00"file_path":"`
+		writes, root := []string{"write_file", "replace"}, strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(l.root+string(filepath.Separator))
+		rules = append(rules,
+			object{"toolName": writes, "argsPattern": path + regexp.QuoteMeta(root), "decision": "allow", "priority": 950},
+			object{"toolName": writes, "argsPattern": path + `[^\x00]*[/\\]\.\.[/\\]`, "decision": "deny", "priority": 960})
+	}
+	return rules
 }
 
 type geminiTokens struct {

@@ -21,8 +21,8 @@ var grok = CLI{
 
 func grokHome(env config.Env) string { return homeOf(env, "GROK_HOME", ".grok") }
 
+// It always works at its desk. In a project that the user trusts it would load the project's hooks, and its permissions.
 func grokCommand(l *launch) {
-	l.workInProject()
 	// It inlines any file that "@" names, and takes no backslash for an escape.
 	l.defuseMentions("@\u200b")
 	// In the user's home it would load Claude Code's hooks, plugins and permissions too.

@@ -68,6 +68,12 @@ func (c codex) loadSkill(r fakevendor.Request, name string) fakevendor.Call {
 }
 
 func (codex) spawn(name, _, model, message string) fakevendor.Call {
-	args := map[string]any{"task_name": strings.NewReplacer(".", "_", "-", "_").Replace(name), "message": message, "fork_turns": "none"}
+	args := map[string]any{"task_name": agentName(name), "message": message, "fork_turns": "none"}
 	return fakevendor.Call{Namespace: "collaboration", Name: "spawn_agent", Args: withModel(args, model)}
+}
+
+func agentName(task string) string { return strings.NewReplacer(".", "_", "-", "_").Replace(task) }
+
+func mcpCall(tool string, input map[string]any) fakevendor.Call {
+	return script("text((await tools[%s](%s)).content[0].text)", "mcp__council__"+tool, input)
 }

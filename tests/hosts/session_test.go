@@ -93,7 +93,7 @@ type exchange struct {
 }
 
 // mostExchanges ends a script that goes round in circles.
-const mostExchanges = 80
+const mostExchanges = 60
 
 func (s *session) answer(r fakevendor.Request) fakevendor.Reply {
 	s.mu.Lock()

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"claude-council/helper/internal/config"
+	"claude-council/helper/internal/provider"
 	"claude-council/helper/internal/record"
 	"claude-council/helper/internal/text"
 )
@@ -20,7 +21,7 @@ func (p *page) nextStep() string {
 	case run.Status == record.Running:
 		return "The run is still going. To wait for its end: " + p.reader.call("result", "--wait", run.ID)
 	case run.Status == record.Interrupted:
-		return "To finish the run, without asking for any stored answer again: " + p.reader.call("next", run.ID)
+		return "To finish the run, without asking for any stored answer again: " + p.reader.call("next", run.ID) + p.waysOutOfTheSandbox()
 	case p.reader.Host == config.Terminal:
 		return ""
 	case run.Error != nil:
@@ -29,6 +30,17 @@ func (p *page) nextStep() string {
 		return "Present the result to the user: who answered and who did not, the conclusion, and what is still disputed. " +
 			"Give the report's path, and change nothing unless the user asks."
 	}
+}
+
+// waysOutOfTheSandbox is for Codex's shell, where the same command would only fail again.
+func (p *page) waysOutOfTheSandbox() string {
+	offline := slices.ContainsFunc(p.run.Calls, func(c record.Call) bool { return c.Error != nil && c.Error.Kind == provider.Network })
+	if p.reader.Host != config.Codex || p.reader.Project != "" || !offline {
+		return ""
+	}
+	return "\n\nThat needs the network, which your sandbox blocks. Give the run's id to the `continue` tool of the `council` MCP server, " +
+		"or else ask for approval to run the command outside the sandbox. " +
+		"If you can do neither, start again with `--local`, which seats your own subagents."
 }
 
 // mostTasks keeps the step within a brief. The rest are listed once these are done.

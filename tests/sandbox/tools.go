@@ -89,25 +89,37 @@ func shared(name string, build func(path string) error) (string, error) {
 	return path, build(path)
 }
 
-var binary = sync.OnceValues(func() (string, error) {
-	return shared("council", func(path string) error {
-		build := exec.Command("go", "build", "-trimpath", "-tags", "urfave_cli_no_docs", "-ldflags=-s -w", "-o", path, "./helper/cmd/council")
-		build.Dir, build.Env = Root(), append(os.Environ(), "CGO_ENABLED=0")
-		if out, err := build.CombinedOutput(); err != nil {
-			return fmt.Errorf("building the helper: %w\n%s", err, out)
-		}
-		return nil
-	})
-})
+// builds holds a func() (string, error) for each package.
+var builds sync.Map
 
-// Binary is the helper, built as the launcher builds it.
-func Binary(t testing.TB) string {
+// Build compiles a program of the checkout as the launcher would, or with the race detector if the tests have it.
+func Build(t testing.TB, pkg string) string {
 	t.Helper()
-	path, err := binary()
+	once, _ := builds.LoadOrStore(pkg, sync.OnceValues(func() (string, error) {
+		name, cgo := filepath.Base(pkg), "CGO_ENABLED=0"
+		if racing {
+			name, cgo = name+"-race", "CGO_ENABLED=1"
+		}
+		return shared(name, func(path string) error {
+			build := exec.Command("go", "build", fmt.Sprint("-race=", racing), "-trimpath", "-tags", "urfave_cli_no_docs", "-ldflags=-s -w", "-o", path, pkg)
+			build.Dir, build.Env = Root(), append(os.Environ(), cgo)
+			if out, err := build.CombinedOutput(); err != nil {
+				return fmt.Errorf("building %s: %w\n%s", pkg, err, out)
+			}
+			return nil
+		})
+	}))
+	path, err := once.(func() (string, error))()
 	if err != nil {
 		t.Fatal(err)
 	}
 	return path
+}
+
+// Binary is the helper.
+func Binary(t testing.TB) string {
+	t.Helper()
+	return Build(t, "./helper/cmd/council")
 }
 
 // withheld programs are on a test's PATH only when it puts them there.

@@ -70,7 +70,8 @@ func (d Dir) loadCalls(run *Run) {
 	entries, _ := os.ReadDir(d.File(callsDir))
 	for _, entry := range entries {
 		id, isCall := strings.CutSuffix(entry.Name(), ".json")
-		if !isCall {
+		// A full disk may have left an earlier failure in the file, where the record has the answer.
+		if known, _ := run.Call(id); !isCall || known.Answered() {
 			continue
 		}
 		var call Call

@@ -72,6 +72,8 @@ type Run struct {
 	BudgetNeeded float64 `json:"budget_needed_usd,omitempty"`
 	// Outputs are the files that were written besides report.md.
 	Outputs []string `json:"outputs,omitempty"`
+	// Unreported is set when report.md could not be written, so that no output may point to it.
+	Unreported bool `json:"-"`
 
 	// The rest, with the seats, is what a replay depends on.
 	Request request.Request `json:"request"`

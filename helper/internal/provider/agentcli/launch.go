@@ -42,7 +42,9 @@ type launch struct {
 
 // temporaryDesk names a directory that nobody can guess. It is made when it is first needed.
 func temporaryDesk(cfg *config.Config) string {
-	return filepath.Join(cfg.Resolve(cmp.Or(cfg.Env.Get("TMPDIR"), os.TempDir())), "council-seat-"+strings.ToLower(rand.Text()))
+	desk := filepath.Join(cfg.Resolve(cmp.Or(cfg.Env.Get("TMPDIR"), os.TempDir())), "council-seat-"+strings.ToLower(rand.Text()))
+	sweep(desk)
+	return desk
 }
 
 func (l *launch) check(err error) {

@@ -15,17 +15,24 @@ import (
 	"syscall"
 )
 
-// reaperScript waits for the end of its input, whose last line lists process groups.
-// It asks those to stop, then kills them. Where there is a /proc, the mark in
-// their environment also finds the processes that have left their group.
+// reaperScript waits for the end of its input. A line of it names a desk, or lists the
+// process groups from then on. It asks those to stop, kills them, and removes the desks.
+// Where there is a /proc, the mark in their environment also finds the
+// processes that have left their group, and those whose group it has yet to hear of.
 const reaperScript = `trap '' HUP INT TERM
-groups=
-while read -r line; do groups=$line; done
-[ -n "$groups" ] || exit
-marked() { grep -lsF -e "$1" /proc/[0-9]*/environ | cut -d/ -f3; }
-kill -s TERM -- $groups $(marked "$1")
-sleep 0.5
-kill -s KILL -- $groups $(marked "$1")`
+mark=$1 groups=
+set --
+while read -r line; do
+	case $line in /*) set -- "$@" "$line" ;; *) groups=$line ;; esac
+done
+marked() { grep -lsF -e "$mark" /proc/[0-9]*/environ | cut -d/ -f3; }
+if [ -n "$groups" ]; then
+	groups=$(printf '%s\n' $groups | grep '^-')
+	kill -s TERM -- $groups $(marked)
+	sleep 0.5
+	kill -s KILL -- $groups $(marked)
+fi
+[ $# -eq 0 ] || rm -rf -- "$@"`
 
 func reaper(mark string) *exec.Cmd {
 	cmd := exec.Command("/bin/sh", "-c", reaperScript, "council-reaper", mark)
@@ -63,6 +70,14 @@ func (g *guard) watch(group string, watched bool) {
 	fmt.Fprintln(g.leash, strings.Join(slices.Collect(maps.Keys(g.groups)), " "))
 }
 
+// sweep has a desk removed even if we are killed, since it may hold a prompt.
+func sweep(desk string) {
+	// Half of a path would name something else.
+	if g, err := sharedGuard(); err == nil && !strings.Contains(desk, "\n") {
+		fmt.Fprintln(g.leash, desk)
+	}
+}
+
 // tree is a program and all that it starts.
 type tree struct {
 	guard *guard
@@ -78,6 +93,9 @@ func startTree(cmd *exec.Cmd) (*tree, error) {
 	t := &tree{guard: g, mark: g.mark + rand.Text()}
 	// In a session of its own, it cannot stop to ask something at the user's terminal.
 	cmd.Env, cmd.SysProcAttr = append(cmd.Env, t.mark), &syscall.SysProcAttr{Setsid: true}
+	// We may die once the program has started, and before we know its group.
+	g.watch(t.mark, true)
+	defer g.watch(t.mark, false)
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}

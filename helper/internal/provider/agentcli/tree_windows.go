@@ -33,6 +33,9 @@ func startTree(cmd *exec.Cmd) (*tree, error) {
 	return t, nil
 }
 
+// sweep does nothing here, where no process outlives us to remove a desk.
+func sweep(string) {}
+
 func (t *tree) end() { _ = windows.TerminateJobObject(t.job, 1) }
 
 func (t *tree) release() { _ = windows.CloseHandle(t.job) }

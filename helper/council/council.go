@@ -10,6 +10,7 @@ import (
 	"context"
 	"io"
 	"os"
+	"slices"
 	"time"
 
 	"claude-council/helper/internal/config"
@@ -76,7 +77,8 @@ func locate(options Options) (*Council, error) {
 
 // NewRequest makes a request from the user's settings and the flags, as the command line does.
 func (c *Council) NewRequest(p Protocol, question string, flags ...Flag) (Request, error) {
-	req, err := request.Build(c.cfg, Request{Protocol: p}, flags)
+	controls, question := request.Controls(p, question)
+	req, err := request.Build(c.cfg, Request{Protocol: p}, slices.Concat(flags, controls))
 	if err != nil {
 		return req, err
 	}

@@ -52,7 +52,11 @@ func (p *page) seatRow(seat record.Seat, calls []record.Call) []string {
 		} else if p.run.Status.Final() {
 			state = "not heard"
 		}
-		return []string{name, modelName(seat.Model, seat.Effort), plain(seat.Role.Name), state, "", "", ""}
+		model := modelName(seat.Model, seat.Effort)
+		if seat.Provider == record.CallerProvider {
+			model = callersModel
+		}
+		return []string{name, model, plain(seat.Role.Name), state, "", "", ""}
 	}
 	var models, states []string
 	var time float64
@@ -70,6 +74,9 @@ func (p *page) seatRow(seat record.Seat, calls []record.Call) []string {
 	}
 }
 
+// callersModel stands for a model where the caller speaks, who may be a person.
+const callersModel = "you"
+
 func modelName(model, effort string) string {
 	if model == "" {
 		return "its default"
@@ -78,10 +85,14 @@ func modelName(model, effort string) string {
 }
 
 func modelOf(call record.Call) string {
-	if call.ModelUnverified && call.Model != "" {
+	switch {
+	case call.Provider == record.CallerProvider && call.Model == "":
+		return callersModel
+	case call.ModelUnverified && call.Model != "":
 		return modelName(call.Model, call.Effort) + " as requested"
+	default:
+		return modelName(call.Model, call.Effort)
 	}
-	return modelName(call.Model, call.Effort)
 }
 
 func stateOf(call record.Call) string {

@@ -86,6 +86,14 @@ func readPrefix(words string) opening {
 	return o
 }
 
+// Controls takes the key=value words off the start of a question, for the protocols that have them.
+func Controls(p Protocol, question string) (values flags.Values, rest string) {
+	if p != Decide && p != Review {
+		return nil, question
+	}
+	return readControls(question)
+}
+
 // readControls reads the key=value words that open words. The first with a value
 // that decide does not know starts the question ("mode=dark is ignored, why?"),
 // but after a good one it can only be a slip, for Build to report.

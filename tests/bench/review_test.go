@@ -126,6 +126,28 @@ func medoid(group []comment) (best comment) {
 	return best
 }
 
+// baseline is the data set's own clusterer: it links reviewers' comments that are alike, and takes what hangs together.
+func baseline(comments []comment) (medoids []comment) {
+	var groups [][]comment
+	for _, c := range comments {
+		joined := []comment{c}
+		groups = slices.DeleteFunc(groups, func(group []comment) bool {
+			linked := slices.ContainsFunc(group, func(other comment) bool { return other.By != c.By && jaccard(c, other) >= 0.15 })
+			if linked {
+				joined = slices.Concat(group, joined)
+			}
+			return linked
+		})
+		groups = append(groups, joined)
+	}
+	for _, group := range groups {
+		if len(group) > 1 {
+			medoids = append(medoids, medoid(group))
+		}
+	}
+	return medoids
+}
+
 // score counts one trio's findings against the golden ones.
 type score struct{ hits, unmatched, golden int }
 
@@ -150,11 +172,11 @@ func meanOver(trios []score) (precision, f1 float64) {
 	return precision, f1
 }
 
-func triosOf(names []string) (trios [][]string) {
+func triosOf[T any](names []T) (trios [][]T) {
 	for i := range names {
 		for j := range i {
 			for k := range j {
-				trios = append(trios, []string{names[k], names[j], names[i]})
+				trios = append(trios, []T{names[k], names[j], names[i]})
 			}
 		}
 	}
@@ -168,7 +190,10 @@ func TestReviewSharedFindings(t *testing.T) {
 		Reviews map[string][]comment
 	}](t, "pr-reviews", "reviews.jsonl")
 	r, trios := newReplayer(t), triosOf(slices.Sorted(maps.Keys(pulls[0].Reviews)))
-	sets := []string{"all", "the half used for tuning", "the other half", "all, scoring the wording that is shown"}
+	sets := []string{
+		"all", "the half used for tuning", "the other half", "all, scoring the wording that is shown",
+		"baseline, all", "baseline, the half used for tuning", "baseline, the other half",
+	}
 	scores := make([][]score, len(sets))
 	for i := range scores {
 		scores[i] = make([]score, len(trios))
@@ -181,12 +206,16 @@ func TestReviewSharedFindings(t *testing.T) {
 		}
 		for i, trio := range trios {
 			var medoids, shown []comment
-			for _, group := range r.shared(t, [][]comment{pull.Reviews[trio[0]], pull.Reviews[trio[1]], pull.Reviews[trio[2]]}) {
+			script := [][]comment{pull.Reviews[trio[0]], pull.Reviews[trio[1]], pull.Reviews[trio[2]]}
+			for _, group := range r.shared(t, script) {
 				medoids, shown = append(medoids, medoid(group)), append(shown, group[0])
 			}
 			scores[0][i].add(len(pull.Golden), medoids)
 			scores[1+p%2][i].add(len(pull.Golden), medoids)
 			scores[3][i].add(len(pull.Golden), shown)
+			plain := baseline(slices.Concat(script...))
+			scores[4][i].add(len(pull.Golden), plain)
+			scores[5+p%2][i].add(len(pull.Golden), plain)
 		}
 	}
 	for i, set := range sets {

@@ -5,6 +5,7 @@ package bench
 import (
 	"context"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -106,10 +107,35 @@ func TestVoteOfThreeStrongModels(t *testing.T) {
 	}
 }
 
-func TestVoteOfOtherPanels(t *testing.T) {
+func TestVoteOfOtherRosters(t *testing.T) {
 	h := newExamHall(t)
 	for _, panel := range [][2]string{{"four strong models", "m0,m2,m1,m3"}, {"the best model and two weak ones", "m0,m6,m7"}} {
 		m, _ := h.sit(t, panel[1], false)
 		record("vote, "+panel[0]+": accuracy", m.accuracy(), "")
 	}
+}
+
+// TestVoteOfEveryTrio counts the letters itself, since 56 replays would take a quarter of an hour.
+func TestVoteOfEveryTrio(t *testing.T) {
+	h := newExamHall(t)
+	trios, worse := triosOf([]int{0, 1, 2, 3, 4, 5, 6, 7}), 0.0
+	for _, trio := range trios {
+		var m marks
+		for _, q := range h.questions {
+			votes := map[string]int{}
+			for _, model := range trio {
+				votes[q.Votes[model]]++
+			}
+			delete(votes, "")
+			if m.questions++; votes[q.Gold] > 1 {
+				m.credit++
+			} else if votes[q.Gold] == 1 && !slices.Contains(slices.Collect(maps.Values(votes)), 2) {
+				m.credit += 1 / float64(len(votes))
+			}
+		}
+		if m.accuracy() < max(h.alone(trio[0]), h.alone(trio[1]), h.alone(trio[2])) {
+			worse++
+		}
+	}
+	record(fmt.Sprintf("vote: of all %d trios, those worse than their best member", len(trios)), worse, "trios")
 }

@@ -1,0 +1,24 @@
+//go:build unix
+
+package agentcli
+
+import (
+	"strings"
+	"testing"
+
+	"claude-council/helper/internal/provider"
+)
+
+func TestEveryCLIIsToldToAnswerInlineAndGetsOnlyAPrivateDesk(t *testing.T) {
+	for _, cli := range All() {
+		f := newFake(t, cli.Name, `{ cat; find . -type f -exec cat {} +; } >"$FAKE/got"; find "$PWD" -prune -perm 700 >"$FAKE/desk"`)
+		_, _ = f.ask(provider.Request{})
+		if !strings.Contains(f.file("got"), "whole answer in your last message: not in a file, and not as a plan") {
+			t.Errorf("%s was told:\n%s", cli.Name, f.file("got"))
+		}
+		shared, desk := f.cfg.Env.Get("TMPDIR"), strings.TrimSpace(f.file("desk"))
+		if !strings.HasPrefix(desk, shared+"/") || strings.Contains(strings.ReplaceAll(f.args(), desk, ""), shared) {
+			t.Errorf("%s worked in %q, with%s", cli.Name, desk, f.args())
+		}
+	}
+}

@@ -48,6 +48,8 @@ type session struct {
 	t *testing.T
 	// dir is where the host is started.
 	dir string
+	// source is what the plugin was installed from.
+	source string
 	// pluginDir is where a host that has no version in its paths runs the plugin from.
 	pluginDir string
 
@@ -67,7 +69,8 @@ func open(t *testing.T, h host, from source) *session {
 	w.Commit()
 	server := fakevendor.Start(s.answer)
 	t.Cleanup(server.Close)
-	h.install(s, server.URL("host"), from.publish(t, w, filepath.Join(filepath.Dir(w.Home), "source", "claude-council")))
+	s.source = from.publish(t, w, filepath.Join(filepath.Dir(w.Home), "source", "claude-council"))
+	h.install(s, server.URL("host"), s.source)
 	// The host would otherwise be found on PATH, and seated as a provider.
 	s.check(os.Remove(filepath.Join(w.Bin, h.String())))
 	return s

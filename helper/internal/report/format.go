@@ -60,7 +60,7 @@ func Print(w io.Writer, format string, subject Subject, reader Reader) (err erro
 		return record.Encode(w, subject)
 	case format == "toon":
 		return writeTOON(w, subject, reader)
-	case format == "brief" && isRun && run.Dir != "": // a run that was not kept has no report to point to
+	case format == "brief" && isRun && run.Dir != "" && !run.Unreported: // a run that was not kept has no report to point to
 		_, err = io.WriteString(w, subject.Document(reader).Brief())
 	case format == "brief" || format == "markdown":
 		_, err = io.WriteString(w, subject.Document(reader).Markdown())

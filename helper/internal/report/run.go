@@ -86,7 +86,7 @@ func (p *page) summary(l layout) {
 	if l.lead != nil {
 		lines = append(lines, l.lead(run)...)
 	}
-	if run.Status != record.Running && run.Dir != "" {
+	if run.Status != record.Running && run.Dir != "" && !run.Unreported {
 		lines = append(lines, "Report: "+text.Code(filepath.Join(run.Dir, record.ReportFile)))
 	}
 	for _, path := range run.Outputs {

@@ -144,5 +144,7 @@ func (c *Council) writeReport(run *Run) error {
 	if err := c.Render(&content, run, "markdown"); err != nil {
 		return err
 	}
-	return record.Dir{Path: run.Dir}.Write(record.ReportFile, content.Bytes())
+	err := record.Dir{Path: run.Dir}.Write(record.ReportFile, content.Bytes())
+	run.Unreported = err != nil
+	return err
 }

@@ -48,7 +48,7 @@ func answer(r fakevendor.Request) fakevendor.Reply {
 		}
 	}
 	at := slices.IndexFunc(seats, func(s seat) bool { return s.provider == r.Name })
-	return fakevendor.Reply{Text: text, Delay: seats[at].delay, Pace: 25 * time.Millisecond}
+	return fakevendor.Reply{Text: text, Delay: seats[at].delay, Pace: 50 * time.Millisecond}
 }
 
 func main() {
@@ -58,7 +58,7 @@ func main() {
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = work, os.Stdin, os.Stdout, os.Stderr
 	// Nothing of the user's but the look of the terminal, so that no real provider can be found.
 	cmd.Env = []string{"HOME=" + work}
-	for _, name := range []string{"TERM", "COLORTERM", "NO_COLOR", "COUNCIL_THEME"} {
+	for _, name := range []string{"TERM", "COLORTERM", "COLORFGBG", "NO_COLOR", "COUNCIL_THEME", "COUNCIL_NO_TTY_QUERY"} {
 		cmd.Env = append(cmd.Env, name+"="+os.Getenv(name))
 	}
 	for _, s := range seats {

@@ -20,6 +20,7 @@ import (
 	"claude-council/helper/internal/config"
 	"claude-council/helper/internal/fault"
 	"claude-council/helper/internal/flags"
+	"claude-council/helper/internal/live"
 	"claude-council/helper/internal/text"
 )
 
@@ -42,6 +43,11 @@ type invocation struct {
 	exit int
 	// reported is the run whose report this command has written or shown.
 	reported *council.Run
+	// routed is set for `council run`, the hosts' way to start a run.
+	routed bool
+	// terminal is made by screen.
+	terminal *live.Screen
+	onlooker onlooker
 }
 
 // Main runs a command line, and returns its exit code.
@@ -70,6 +76,7 @@ func (in *invocation) dispatch(ctx context.Context) (err error) {
 			err = fmt.Errorf("the helper crashed: %v", crash)
 		}
 	}()
+	defer in.onlooker.stop()
 	if err := checkContract(in.Args); err != nil {
 		return err
 	}

@@ -40,7 +40,7 @@ func runCommands() []command {
 			flags.Spec{Name: "quiet", Aliases: []string{"q"}, Usage: "show the result without the answers"},
 			flags.Spec{Name: "output", Aliases: []string{"o"}, Arg: "PATH", Usage: "also write the whole report to a new file in the project"}),
 		run: onRuns(result),
-	}, {
+	}, watchCommand, {
 		name: "stats", summary: "show how each model has done in this project's runs",
 		examples: []string{"stats", "stats --format json"},
 		flags:    fixedFlags(request.FormatFlag),

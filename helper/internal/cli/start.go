@@ -94,6 +94,7 @@ var runCommand = command{
 		return append([]flags.Spec{staged}, request.RouteFlags(ctx, cfg)...)
 	},
 	run: func(ctx context.Context, in *invocation) error {
+		in.routed = true
 		c, err := in.open(ctx, hostsDoor)
 		if err != nil {
 			return err

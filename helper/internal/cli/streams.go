@@ -7,13 +7,10 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/mattn/go-isatty"
-	"golang.org/x/term"
 
 	"claude-council/helper/council"
-	"claude-council/helper/internal/config"
 	"claude-council/helper/internal/fault"
 	"claude-council/helper/internal/live"
 	"claude-council/helper/internal/record"
@@ -52,16 +49,6 @@ func (in *invocation) readStdin(ctx context.Context, what string, limit int) ([]
 	return data, nil
 }
 
-const heartbeatEvery = 30 * time.Second
-
-func (in *invocation) observer() func(council.Event) {
-	every, err := config.ParseDuration(in.env.Get("COUNCIL_HEARTBEAT_SECS"))
-	if err != nil || every == 0 {
-		every = heartbeatEvery
-	}
-	return live.NewProgress(in.Stderr, every).Observe
-}
-
 // format is the checked --format of a command that starts no run, or "".
 func (in *invocation) format() (string, error) {
 	format := strings.ToLower(strings.TrimSpace(in.flags.Get(request.FormatFlag.Name)))
@@ -76,16 +63,8 @@ func (in *invocation) print(subject report.Subject, format string, reader counci
 	if format != "" || !isTerminal(in.Stdout) {
 		return report.Print(in.Stdout, cmp.Or(format, "brief"), subject, reader)
 	}
-	width, _, _ := term.GetSize(int(in.Stdout.(*os.File).Fd()))
-	style := "dark"
-	if in.env.Get("NO_COLOR") != "" {
-		style = "notty"
-	}
-	rendered, err := live.Render(subject.Document(reader), min(cmp.Or(width, 80), 120), style)
-	if err == nil {
-		_, err = io.WriteString(in.Stdout, rendered)
-	}
-	return err
+	screen := in.screen()
+	return live.Print(in.Stdout, subject.Document(reader), screen.Width(), screen.Settings)
 }
 
 // show prints the run that a council's method returned, if it returned one, and passes on its error.

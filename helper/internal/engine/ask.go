@@ -33,7 +33,11 @@ func (e *Engine) ask(ctx context.Context, seat provider.Provider, s slot) outcom
 	}
 	if s.Access == provider.WriteAccess {
 		if err := e.Dir.SaveCall(abandoned(s.call)); err != nil {
-			promptErr = err
+			call := s.call
+			call.Status, call.Error = record.CallFailed, &provider.Error{
+				Kind: provider.Other, Message: "the writer was not started, because that could not be recorded", Help: "free some space, and ask again",
+			}
+			return outcome{call, cmp.Or(e.end(call), err)}
 		}
 	}
 	if s.Image {
@@ -99,7 +103,7 @@ func (e *Engine) end(call record.Call) error {
 }
 
 func eventFor(what record.EventType, call record.Call) record.Event {
-	return record.Event{Type: what, Call: call.ID, Round: call.Round, Seat: call.Seat, Model: call.Model}
+	return record.Event{Type: what, Call: call.ID, Round: call.Round, Seat: call.Seat, Model: call.Model, Chair: call.Chair}
 }
 
 // watcher turns a call's progress into events, and its words into a stream.

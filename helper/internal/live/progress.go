@@ -1,4 +1,4 @@
-// Package live shows a run to a person: its progress, and its result in a terminal.
+// Package live shows a run to a person: as plain lines, as a live view, and as a result in the scrollback.
 package live
 
 import (
@@ -24,6 +24,7 @@ type Progress struct {
 	heartbeat *time.Timer
 	began     time.Time
 	ended     int
+	muted     bool
 	// out holds the last event of each call that has not ended.
 	out map[string]record.Event
 }
@@ -43,7 +44,9 @@ func (p *Progress) Observe(e record.Event) {
 	who := strings.TrimSpace(e.Round + " " + e.Seat + " " + e.Model)
 	switch e.Type {
 	case record.RunBegun:
-		p.began, p.heartbeat = time.Now(), time.AfterFunc(p.every, p.beat)
+		p.rest()
+		clear(p.out)
+		p.began, p.heartbeat = e.Time, time.AfterFunc(p.every, p.beat)
 		p.line("run %s", filepath.Base(e.Dir))
 	case record.Announced:
 		p.line("%s", e.Detail)
@@ -57,14 +60,29 @@ func (p *Progress) Observe(e record.Event) {
 		}
 		p.line("%s", strings.TrimSuffix(fmt.Sprintf("%s: %s in %.1f s: %s", who, e.Status, e.Seconds, e.Detail), ": "))
 	case record.RunStopped:
-		p.heartbeat.Stop()
-		p.heartbeat = nil
+		p.rest()
 	default:
 	}
 }
 
+// Mute holds back the lines while a view has the terminal.
+func (p *Progress) Mute(muted bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.muted = muted
+}
+
+func (p *Progress) rest() {
+	if p.heartbeat != nil {
+		p.heartbeat.Stop()
+		p.heartbeat = nil
+	}
+}
+
 func (p *Progress) line(format string, args ...any) {
-	fmt.Fprintln(p.w, "council:", text.Clip(text.Line(fmt.Sprintf(format, args...)), 400))
+	if !p.muted {
+		fmt.Fprintln(p.w, "council:", text.Clip(text.Line(fmt.Sprintf(format, args...)), 400))
+	}
 	if p.heartbeat != nil {
 		p.heartbeat.Reset(p.every)
 	}

@@ -41,6 +41,7 @@ type Event struct {
 	Round   string  `json:"round,omitempty"`
 	Seat    string  `json:"seat,omitempty"`
 	Model   string  `json:"model,omitempty"`
+	Chair   bool    `json:"chair,omitempty"`
 	Status  string  `json:"status,omitempty"`
 	Cached  bool    `json:"cached,omitempty"`
 	Seconds float64 `json:"seconds,omitempty"`

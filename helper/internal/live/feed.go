@@ -1,0 +1,265 @@
+package live
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"claude-council/helper/internal/record"
+	"claude-council/helper/internal/text"
+)
+
+// state is how a call stands, in the view's words.
+type state string
+
+const (
+	queued   state = "queued"
+	querying state = "querying"
+	retrying state = "retrying"
+	withHost state = "with host"
+	complete state = "complete"
+	cached   state = "cached"
+	cutShort state = "cut short"
+	late     state = "late"
+	failed   state = "error"
+	// stopped calls were out when their run ended, and unasked seats never had one.
+	stopped state = "stopped"
+	unasked state = "not asked"
+)
+
+func (s state) underWay() bool { return s == querying || s == retrying }
+
+// call is what a watcher knows of one call. Its words are not yet printable.
+type call struct {
+	id, round, seat, model string
+	chair, ended           bool
+	state                  state
+	// note says why the call failed, or is being tried again.
+	note    string
+	began   time.Time
+	seconds float64
+	tokens  int
+	usd     *float64
+	answer  prose
+}
+
+// feed follows a run by reading its directory, and never writes to it.
+type feed struct {
+	dir   record.Dir
+	run   *record.Run
+	calls []*call
+	byID  map[string]*call
+	// resumed is when a process last took up the run.
+	resumed time.Time
+
+	logged    int64
+	inspected time.Time
+}
+
+// inspectEvery is how soon the death of the run's process is noticed.
+const inspectEvery = 500 * time.Millisecond
+
+func newFeed(dir record.Dir) (*feed, error) {
+	run, err := dir.Inspect()
+	return &feed{dir: dir, run: run, byID: map[string]*call{}}, err
+}
+
+// poll takes in what has happened since it was last called. It fails if the run can no longer be read.
+func (f *feed) poll(now time.Time) (changed bool, err error) {
+	stale := f.inspected.IsZero()
+	for {
+		events, next := f.dir.Events(f.logged)
+		if next == f.logged {
+			break
+		}
+		f.logged, changed = next, true
+		for _, e := range events {
+			f.apply(e)
+			stale = stale || e.Type == record.RunBegun || e.Type == record.RunStopped
+		}
+	}
+	if now.Sub(f.inspected) >= inspectEvery {
+		f.inspected = now
+		stale = stale || f.run.Status == record.Running && !f.dir.Busy() || !f.dir.Launched()
+	}
+	if stale {
+		if err := f.inspect(); err != nil {
+			return false, err
+		}
+	}
+	for _, c := range f.calls {
+		if !c.state.underWay() {
+			continue
+		}
+		if words := f.dir.Stream(c.id, int64(c.answer.bytes)); words != "" {
+			c.answer.add(words)
+			c.state, c.note, changed = querying, "", true
+		}
+	}
+	return changed || stale, nil
+}
+
+func (f *feed) call(id string) *call {
+	if f.byID[id] == nil {
+		f.byID[id] = &call{id: id, answer: prose{cutting: byBlock}}
+		f.calls = append(f.calls, f.byID[id])
+	}
+	return f.byID[id]
+}
+
+func (f *feed) apply(e record.Event) {
+	if e.Type == record.RunBegun {
+		f.resumed = e.Time
+		f.stopCalls(e.Time)
+	}
+	if e.Type == record.RunStopped {
+		f.stopCalls(e.Time)
+	}
+	if e.Call == "" {
+		return
+	}
+	c := f.call(e.Call)
+	switch e.Type {
+	case record.CallStarted:
+		*c = call{id: c.id, round: e.Round, seat: e.Seat, model: e.Model, chair: e.Chair, state: querying, began: e.Time, answer: prose{cutting: byBlock}}
+	case record.CallQueued:
+		c.state = queued
+	case record.CallActive:
+		if c.state == queued {
+			c.state, c.began = querying, e.Time
+		}
+	case record.CallRetrying:
+		c.state, c.note, c.answer = retrying, e.Detail, prose{cutting: byBlock}
+	case record.CallEnded:
+		stored, err := f.dir.LoadCall(e.Call)
+		if err != nil { // as on a full disk
+			stored = record.Call{Round: e.Round, Seat: e.Seat, Chair: e.Chair, Status: record.CallStatus(e.Status), Seconds: e.Seconds}
+		}
+		c.end(stored)
+	default:
+	}
+}
+
+func (c *call) end(stored record.Call) {
+	c.round, c.seat, c.chair, c.model = stored.Round, stored.Seat, stored.Chair, cmp.Or(stored.Model, c.model)
+	c.ended, c.seconds, c.tokens, c.usd, c.note = true, stored.Seconds, stored.Usage.OutputTokens, stored.Usage.USD, stored.Cut
+	if stored.Text != "" {
+		c.answer = prose{cutting: byBlock}
+		c.answer.add(stored.Text)
+	}
+	if e := stored.Error; e != nil {
+		c.note = strings.TrimSuffix(text.Clip(e.Error(), 600)+"\n\n"+e.Help, "\n\n")
+	}
+	switch {
+	case stored.Cached:
+		c.state = cached
+	case stored.Status == record.OK:
+		c.state = complete
+	case stored.Status == record.Cut:
+		c.state = cutShort
+	case stored.Status == record.Late:
+		c.state = late
+	default:
+		c.state = failed
+	}
+}
+
+func (f *feed) stopCalls(now time.Time) {
+	for _, c := range f.calls {
+		if c.state.underWay() || c.state == queued {
+			c.state, c.seconds = stopped, now.Sub(c.began).Seconds()
+		}
+	}
+}
+
+// inspect reads the record, which overrules the log.
+func (f *feed) inspect() error {
+	run, err := f.dir.Inspect()
+	if err != nil {
+		return err
+	}
+	f.run = run
+	if run.Status == record.Running {
+		return nil
+	}
+	for _, stored := range run.Calls {
+		if c := f.call(stored.ID); !c.ended {
+			c.end(stored)
+		}
+	}
+	for _, c := range f.calls {
+		if !c.ended {
+			c.state = stopped
+		}
+	}
+	for _, task := range run.Tasks {
+		if c := f.call(task.ID); !c.ended && run.Status == record.Waiting {
+			c.round, _, _ = strings.Cut(task.ID, ".")
+			c.seat, c.model, c.state = task.Seat, task.Model, withHost
+			c.chair = c.round == record.SynthesisRound || !slices.ContainsFunc(run.Seats, func(s record.Seat) bool { return s.ID == task.Seat })
+		}
+	}
+	return nil
+}
+
+// elapsed is the time for which the run has been worked on.
+func (f *feed) elapsed(now time.Time) time.Duration {
+	took := time.Duration(f.run.Seconds * float64(time.Second))
+	if f.run.Status == record.Running && !f.resumed.IsZero() {
+		took += now.Sub(f.resumed)
+	}
+	return took
+}
+
+// row is a seat, or its turns in the chair, with the calls so far. Its words are printable.
+type row struct {
+	name, model, role string
+	shade             shade
+	chair             bool
+	// calls is never empty, and ends with the newest.
+	calls []*call
+}
+
+func (r row) last() *call { return r.calls[len(r.calls)-1] }
+
+func (f *feed) rows() []row {
+	type key struct {
+		seat  string
+		chair bool
+	}
+	var order []key
+	calls := map[key][]*call{}
+	for _, seat := range f.run.Seats {
+		order, calls[key{seat.ID, false}] = append(order, key{seat.ID, false}), nil
+	}
+	for _, c := range f.calls {
+		k := key{c.seat, c.chair}
+		if _, listed := calls[k]; !listed {
+			order = append(order, k)
+		}
+		calls[k] = append(calls[k], c)
+	}
+	rows := make([]row, len(order))
+	for i, k := range order {
+		seat, _ := f.run.Seat(k.seat)
+		r := row{name: label(k.seat), role: label(seat.Role.Name), chair: k.chair, calls: calls[k]}
+		if r.calls == nil && f.run.Status.Final() {
+			r.calls = []*call{{state: unasked}}
+		} else if r.calls == nil {
+			r.calls = []*call{{state: queued}}
+		}
+		if k.chair && r.last().round == record.AnalysisRound {
+			r.role = "Analyst"
+		} else if k.chair {
+			r.role = "Chair"
+		}
+		model := cmp.Or(r.last().model, seat.Model)
+		r.model, r.shade = label(model), shadeOf(seat.VendorOf(model))
+		rows[i] = r
+	}
+	return rows
+}
+
+// label makes a name that anybody may have chosen fit for one line.
+func label(name string) string { return text.Line(text.Head(name, 400)) }

@@ -1,0 +1,58 @@
+package live
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"claude-council/helper/internal/record"
+)
+
+// iterm spells iTerm2's own sequences, and none for another terminal.
+type iterm struct {
+	present, inTmux, colours bool
+	// threshold is how long a run has to take for its end to bounce the dock icon.
+	threshold time.Duration
+}
+
+func (i iterm) command(format string, args ...any) string {
+	sequence := "\x1b]" + fmt.Sprintf(format, args...) + "\a"
+	switch {
+	case !i.present:
+		return ""
+	case i.inTmux:
+		return ansi.TmuxPassthrough(sequence)
+	default:
+		return sequence
+	}
+}
+
+func (i iterm) mark() string { return i.command("1337;SetMark") }
+
+func (i iterm) plainTab() string {
+	if !i.colours {
+		return ""
+	}
+	return i.command("6;1;bg;*;default")
+}
+
+// announce colours the tab for a run's status, and calls the user back to a long run that has stopped.
+func (i iterm) announce(status record.Status, took time.Duration) (sequences string) {
+	underWay := status == record.Running || status == record.Waiting
+	rgb := [3]int{220, 70, 70}
+	if underWay {
+		rgb = [3]int{230, 190, 60}
+	} else if status == record.Completed || status == record.Partial {
+		rgb = [3]int{70, 180, 100}
+	}
+	for n, channel := range []string{"red", "green", "blue"} {
+		if i.colours {
+			sequences += i.command("6;1;bg;%s;brightness;%d", channel, rgb[n])
+		}
+	}
+	if !underWay && took >= i.threshold {
+		sequences += i.command("1337;RequestAttention=once")
+	}
+	return sequences
+}

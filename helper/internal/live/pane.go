@@ -1,0 +1,112 @@
+package live
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"time"
+
+	"claude-council/helper/internal/config"
+	"claude-council/helper/internal/record"
+)
+
+const (
+	// PaneFlag tells `council watch` that it has a pane of its own.
+	PaneFlag = "in-pane"
+	// runOption is the tmux option in which a pane of ours names its run.
+	runOption = "@council-run"
+	// tmuxPatience is how long a stuck tmux can hold up the command's end.
+	tmuxPatience = 3 * time.Second
+)
+
+// paneVariables are handed to the pane, which otherwise has the tmux server's environment. No key is among them.
+var paneVariables = []string{
+	"COUNCIL_THEME", "COUNCIL_AUTO_CLOSE", "COUNCIL_NO_TTY_QUERY", "COUNCIL_ATTENTION_THRESHOLD", "COUNCIL_LAUNCHER",
+	"NO_COLOR", "LC_TERMINAL", "ITERM_SESSION_ID",
+}
+
+// OpenPane shows a run beside the host, unless the run has had a pane or wants none. The host keeps the keyboard.
+func OpenPane(env config.Env, dir record.Dir) error {
+	if run, err := dir.Load(); err != nil || run.Request.NoPane || !dir.ClaimPane() {
+		return err
+	}
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), tmuxPatience)
+	defer cancel()
+	t, host := tmux{ctx, env}, env.Get("TMUX_PANE")
+	panes, err := t.run("list-panes", "-t", host, "-F", "#{pane_id} #{"+runOption+"}")
+	if err != nil {
+		return err
+	}
+	// With more than one word, tmux starts the command without a shell.
+	watch := append(handedOver(env), self, "watch", "--"+PaneFlag, dir.Path)
+	pane, finished := ourPane(panes)
+	switch split := []string{"split-window", "-d", "-P", "-F", "#{pane_id}"}; {
+	case finished:
+		_, err = t.run(append([]string{"respawn-pane", "-k", "-t", pane}, watch...)...)
+	case pane != "":
+		pane, err = t.run(slices.Concat(split, []string{"-v", "-t", pane}, watch)...)
+	default:
+		pane, err = t.run(slices.Concat(split, []string{"-h", "-l", "40%", "-t", host}, watch)...)
+	}
+	if err == nil {
+		// The pane may have closed already, and tmux before 3.3 lets iTerm2's sequences pass unasked.
+		_, _ = t.run("set-option", "-p", "-t", pane, runOption, dir.Path)
+		_, _ = t.run("set-option", "-p", "-t", pane, "remain-on-exit", "off")
+		if ReadSettings(env).iterm.present {
+			_, _ = t.run("set-option", "-p", "-t", pane, "allow-passthrough", "on")
+		}
+	}
+	return err
+}
+
+// ourPane finds the pane of another run, so that one council after another does not crowd the host out.
+func ourPane(panes string) (id string, finished bool) {
+	for line := range strings.SplitSeq(panes, "\n") {
+		if pane, path, _ := strings.Cut(line, " "); path != "" {
+			if (record.Dir{Path: path}).Finished() {
+				return pane, true
+			}
+			id = pane
+		}
+	}
+	return id, false
+}
+
+func handedOver(env config.Env) (args []string) {
+	for _, name := range paneVariables {
+		// A host that gives its commands a dumb terminal also sets NO_COLOR, and says nothing of the user's wish by that.
+		if value := env.Get(name); value != "" && (name != "NO_COLOR" || env.Get("TERM") != "dumb") {
+			args = append(args, "-e", name+"="+strings.TrimRight(value, ";")) // to tmux, that ends a command
+		}
+	}
+	return args
+}
+
+type tmux struct {
+	ctx context.Context
+	env config.Env
+}
+
+func (t tmux) run(args ...string) (string, error) {
+	program := t.env.LookPath("tmux")
+	if program == "" {
+		return "", errors.New("tmux is not on PATH")
+	}
+	// Without -u, tmux would print a path's other letters as underscores where the locale is not UTF-8.
+	cmd := exec.CommandContext(t.ctx, program, append([]string{"-u"}, args...)...)
+	cmd.Env, cmd.WaitDelay = t.env.List, 100*time.Millisecond
+	out, err := cmd.CombinedOutput()
+	said := strings.TrimSuffix(string(out), "\n")
+	if err != nil {
+		return "", fmt.Errorf("tmux %s: %w: %s", args[0], err, said)
+	}
+	return said, nil
+}

@@ -1,0 +1,120 @@
+package live
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+)
+
+const (
+	// A panel's least size has its border in it.
+	leastPanelWidth  = 38
+	leastPanelHeight = 5
+	// panelInset is what the border and its padding take of the width.
+	panelInset = 4
+)
+
+// grid shows each row's newest call: side by side as far as the width allows, and a chair below the seats.
+func (v *view) grid(rows []row, height int) (lines []string) {
+	across, down := max(v.width/leastPanelWidth, 1), max(height/leastPanelHeight, 1)
+	var bands [][]row
+	for n := min(len(rows), across*down); n > 0; n-- {
+		var seats, chairs []row
+		for _, i := range foremost(rows, n, noRow) {
+			if rows[i].chair {
+				chairs = append(chairs, rows[i])
+			} else {
+				seats = append(seats, rows[i])
+			}
+		}
+		if bands = slices.Concat(evenly(seats, across), evenly(chairs, across)); len(bands) <= down {
+			break
+		}
+	}
+	for i, band := range bands {
+		// Each takes its share of what is left, so that nothing is lost to rounding.
+		bandHeight := (height - len(lines) + len(bands) - i - 1) / (len(bands) - i)
+		joined, room := make([]string, bandHeight), v.width
+		for j, r := range band {
+			width := room / (len(band) - j)
+			room -= width
+			for n, line := range v.glance(r, width, bandHeight) {
+				joined[n] += line
+			}
+		}
+		lines = append(lines, joined...)
+	}
+	return lines
+}
+
+// evenly deals rows into as few bands as hold them: four that fit three across make two and two.
+func evenly(rows []row, across int) [][]row {
+	if len(rows) == 0 {
+		return nil
+	}
+	bands := (len(rows) + across - 1) / across
+	return slices.Collect(slices.Chunk(rows, (len(rows)+bands-1)/bands))
+}
+
+// glance follows an answer while it arrives, and then goes back to its beginning, where the position is.
+func (v *view) glance(r row, width, height int) []string {
+	c := r.last()
+	s, top := v.sheet(c.pieces(), width), spot{}
+	if c.state.underWay() {
+		top = s.lastPage(height - 2)
+	}
+	return v.panel(r.shade, v.title(r, c.round), s, top, width, height)
+}
+
+func (v *view) sheet(pieces []*piece, panelWidth int) sheet {
+	return sheet{pieces, max(min(panelWidth-panelInset, widestProse), 1), v.settings.Theme}
+}
+
+// pieces are the answer so far, below whatever went wrong.
+func (c *call) pieces() []*piece {
+	if c.note == "" {
+		return c.answer.pieces
+	}
+	return slices.Concat([]*piece{{markdown: c.note, asWritten: true}, {asWritten: true}}, c.answer.pieces)
+}
+
+// history is all that a row has said, round by round.
+func (r row) history() (pieces []*piece) {
+	if len(r.calls) == 1 {
+		return r.last().pieces()
+	}
+	for i, c := range r.calls {
+		heading := &piece{markdown: "── " + label(c.round) + " ──", asWritten: true, spaced: i > 0}
+		pieces = append(append(pieces, heading, &piece{asWritten: true}), c.pieces()...)
+	}
+	return pieces
+}
+
+func (v *view) title(r row, round string) string {
+	details := slices.DeleteFunc([]string{r.role, label(round)}, func(s string) bool { return s == "" })
+	return v.settings.Theme.strong(r.shade, r.name) + v.settings.Theme.paint(grey, strings.Join(append([]string{""}, details...), " · "))
+}
+
+// panel draws a sheet in a border, in exactly height lines of width cells.
+func (v *view) panel(colour shade, title string, s sheet, top spot, width, height int) []string {
+	if width <= 2*panelInset || height < 3 {
+		return make([]string, height)
+	}
+	theme := v.settings.Theme
+	body, more := s.from(top, height-2)
+	above, below := "──", "──"
+	if top != (spot{}) {
+		above = "↑─"
+	}
+	if more {
+		below = "↓─"
+	}
+	title = ansi.Truncate(title, width-8, "…")
+	lines := []string{theme.paint(colour, "╭─ ") + title + theme.paint(colour, " "+strings.Repeat("─", max(width-7-ansi.StringWidth(title), 0))+above+"╮")}
+	side := theme.paint(colour, "│")
+	for _, line := range append(body, make([]string, height-2-len(body))...) {
+		lines = append(lines, side+" "+fit(line, width-panelInset)+" "+side)
+	}
+	return append(lines, theme.paint(colour, "╰"+strings.Repeat("─", width-4)+below+"╯"))
+}

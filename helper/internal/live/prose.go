@@ -1,0 +1,157 @@
+package live
+
+import (
+	"strings"
+
+	"claude-council/helper/internal/text"
+)
+
+// piece is Markdown that is typeset on its own, and only when it is to be seen.
+// That keeps a frame's cost apart from an answer's length.
+type piece struct {
+	markdown string
+	// spaced pieces stand below a blank line, and quoted ones behind a bar.
+	spaced, quoted bool
+	// asWritten pieces are only wrapped.
+	asWritten bool
+
+	width int
+	theme Theme
+	set   []string
+}
+
+func (p *piece) lines(width int, theme Theme) []string {
+	if p.width == width && p.theme == theme {
+		return p.set
+	}
+	p.width, p.theme = width, theme
+	bar := ""
+	if p.quoted {
+		bar, width = theme.paint(silver, "│")+" ", width-2
+	}
+	if p.asWritten {
+		p.set = verbatim(p.markdown, width)
+	} else {
+		p.set = typeset(p.markdown, width, theme)
+	}
+	if p.spaced && len(p.set) > 0 {
+		p.set = append([]string{""}, p.set...)
+	}
+	for i, line := range p.set {
+		p.set[i] = strings.TrimRight(bar+line, " ")
+	}
+	return p.set
+}
+
+// cutting bounds a piece, in bytes. It ends with the first block that brings it to least.
+type cutting struct{ least, most int }
+
+var (
+	// byBlock leaves only the block that is growing to be typeset again.
+	byBlock = cutting{1, 3 << 10}
+	// inBulk keeps any usual answer whole, so that its reference links work.
+	inBulk = cutting{32 << 10, 48 << 10}
+)
+
+// prose is Markdown that may still grow, in pieces.
+type prose struct {
+	cutting
+	// pieces ends with the one that is growing.
+	pieces []*piece
+	bytes  int
+	// rest is the growing piece's own text. lead reopens the fence or table in which it begins.
+	lead, rest string
+}
+
+func cut(markdown string, by cutting) []*piece {
+	p := prose{cutting: by}
+	p.add(markdown)
+	return p.pieces
+}
+
+func (p *prose) add(words string) {
+	if words == "" {
+		return
+	}
+	if p.bytes == 0 {
+		p.pieces = []*piece{{}}
+		// A structured reply would otherwise run together as one paragraph.
+		if strings.HasPrefix(words, "{") {
+			p.lead = "```json\n"
+		}
+	}
+	p.bytes, p.rest = p.bytes+len(words), p.rest+words
+	for {
+		last := p.pieces[len(p.pieces)-1]
+		end, lead, between := p.end()
+		if end == 0 {
+			*last = piece{markdown: p.lead + p.rest, spaced: last.spaced}
+			return
+		}
+		*last = piece{markdown: p.lead + p.rest[:end], spaced: last.spaced}
+		p.lead, p.rest = lead, p.rest[end:]
+		p.pieces = append(p.pieces, &piece{spaced: between})
+	}
+}
+
+// longestLead keeps a monstrous fence or table head from being repeated in every piece.
+const longestLead = 500
+
+// end finds where the growing piece ends, or 0: between two blocks if it can, else after a line, else after a word.
+func (p *prose) end() (at int, lead string, betweenBlocks bool) {
+	window := text.Head(p.rest, p.most)
+	var open block
+	for line := range strings.Lines(p.lead) {
+		open.read(line)
+	}
+	for line := range strings.Lines(window) {
+		if at >= p.least && open.ended() && !strings.ContainsAny(line[:1], " \t\r\n") {
+			return at, "", true
+		}
+		if !strings.HasSuffix(line, "\n") {
+			break
+		}
+		open.read(line)
+		at += len(line)
+	}
+	if len(p.rest) <= p.most {
+		return 0, "", false
+	}
+	if at == 0 {
+		if at = strings.LastIndexByte(window, ' ') + 1; at == 0 {
+			at = max(len(window), 1)
+		}
+	}
+	if len(open.lead) > longestLead {
+		return at, "", false
+	}
+	return at, open.lead, open.ended()
+}
+
+// block follows Markdown line by line, as far as cutting it needs.
+type block struct {
+	// fence is the run of backticks or tildes that closes the open code block.
+	fence string
+	// lead is the line that opened it, or the head of the open table.
+	lead     string
+	previous string
+}
+
+func (b *block) ended() bool { return b.fence == "" && strings.TrimSpace(b.previous) == "" }
+
+func (b *block) read(line string) {
+	bare := strings.TrimSpace(line)
+	switch {
+	case b.fence != "":
+		if strings.HasPrefix(bare, b.fence) && strings.Trim(bare, b.fence[:1]) == "" {
+			b.fence, b.lead = "", ""
+		}
+	case strings.HasPrefix(bare, "~~~") || strings.HasPrefix(bare, "```") && !strings.Contains(strings.TrimLeft(bare, "`"), "`"):
+		b.fence, b.lead = bare[:len(bare)-len(strings.TrimLeft(bare, bare[:1]))], bare+"\n"
+	case bare == "":
+		b.lead = ""
+	case strings.Contains(bare, "|") && strings.Contains(bare, "-") && strings.Trim(bare, "|-: ") == "":
+		b.lead = b.previous + line
+	}
+	b.previous = line
+}

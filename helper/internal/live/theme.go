@@ -1,0 +1,88 @@
+package live
+
+import (
+	"hash/crc32"
+
+	glamour "charm.land/glamour/v2/ansi"
+	"charm.land/glamour/v2/styles"
+	"charm.land/lipgloss/v2"
+)
+
+// Theme is the background that colours are chosen for. Ordinary text always
+// has the terminal's own colour, so a wrong guess leaves it legible.
+type Theme int
+
+// The themes.
+const (
+	// Either has middle tones, for a background that is not known.
+	Either Theme = iota
+	Dark
+	Light
+	// Plain has no colour and no other style.
+	Plain
+)
+
+// shade is a colour for each of Either, Dark and Light. All are among the usual 256.
+type shade [3]string
+
+var (
+	grey   = shade{"#808080", "#949494", "#6c6c6c"}
+	silver = shade{"#808080", "#585858", "#bcbcbc"}
+	red    = shade{"#d75f5f", "#ff5f5f", "#d70000"}
+	orange = shade{"#d75f00", "#ff875f", "#d75f00"}
+	yellow = shade{"#af8700", "#ffd75f", "#875f00"}
+	green  = shade{"#00875f", "#5fd787", "#008700"}
+	teal   = shade{"#008787", "#5fd7d7", "#008787"}
+	blue   = shade{"#0087d7", "#5fafff", "#005fd7"}
+	indigo = shade{"#5f5fff", "#8787ff", "#5f00ff"}
+	violet = shade{"#af5fd7", "#d787ff", "#8700af"}
+	pink   = shade{"#d75f87", "#ff87af", "#d7005f"}
+)
+
+var vendorShades = map[string]shade{
+	"openai": green, "anthropic": orange, "google": blue, "xai": pink,
+	"perplexity": teal, "moonshot": violet, "deepseek": indigo, "mistral": yellow,
+}
+
+func shadeOf(vendor string) shade {
+	if known, ok := vendorShades[vendor]; ok {
+		return known
+	}
+	others := [...]shade{teal, violet, pink, indigo, yellow, blue, orange, green}
+	return others[crc32.ChecksumIEEE([]byte(vendor))%uint32(len(others))]
+}
+
+func (t Theme) style(s shade) lipgloss.Style {
+	if t == Plain {
+		return lipgloss.NewStyle()
+	}
+	return lipgloss.NewStyle().Foreground(lipgloss.Color(s[t]))
+}
+
+func (t Theme) paint(s shade, words string) string { return t.style(s).Render(words) }
+
+func (t Theme) strong(s shade, words string) string { return t.style(s).Bold(t != Plain).Render(words) }
+
+func (t Theme) markdownStyle() glamour.StyleConfig {
+	style := styles.ASCIIStyleConfig
+	style.Document, style.Table, style.List.LevelIndent = glamour.StyleBlock{}, glamour.StyleTable{}, 2
+	style.BlockQuote.IndentToken = new("│ ")
+	style.HorizontalRule.Format = "\n────────\n"
+	// Also where the colours are then removed: without a highlighter, glamour takes backslashes out of code.
+	style.CodeBlock.Chroma = &glamour.Chroma{}
+	if t == Plain {
+		return style
+	}
+	in := func(s shade) glamour.StylePrimitive { return glamour.StylePrimitive{Color: &s[t]} }
+	style.Heading.Color, style.Heading.Bold = in(blue).Color, new(true)
+	style.H1.Prefix, style.H2.Prefix, style.H3.Prefix, style.H4.Prefix, style.H5.Prefix, style.H6.Prefix = "", "", "", "", "", ""
+	style.Strong, style.Emph = glamour.StylePrimitive{Bold: new(true)}, glamour.StylePrimitive{Italic: new(true)}
+	style.Strikethrough = glamour.StylePrimitive{CrossedOut: new(true)}
+	style.Code.StylePrimitive, style.Link, style.LinkText = in(teal), in(grey), in(blue)
+	style.Link.Underline = new(true)
+	style.CodeBlock.Chroma = &glamour.Chroma{
+		Comment: in(grey), Keyword: in(violet), KeywordType: in(teal), NameBuiltin: in(teal), NameFunction: in(blue), NameTag: in(blue),
+		LiteralString: in(green), LiteralNumber: in(orange), GenericDeleted: in(red), GenericInserted: in(green), GenericSubheading: in(grey),
+	}
+	return style
+}

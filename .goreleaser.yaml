@@ -12,6 +12,8 @@ builds:
     flags: [-trimpath, -buildvcs=false]
     tags: [urfave_cli_no_docs]
     ldflags: [-s -w]
+    # The time of `plain` below, which builds_info does not apply to a binary.
+    mod_timestamp: "946684800"
     hooks:
       # The skills archive holds the pin, so it has to be complete before any archive is made.
       post: sh -ec '. scripts/identity; echo "${1##*/} $(sha256 "$1")" >>.claude-plugin/helper.pin' sh "{{ .Path }}"
@@ -28,15 +30,15 @@ archives:
     files:
       - { src: .claude-plugin/plugin.json, info: *plain }
       - { src: .claude-plugin/marketplace.json, info: *plain }
-      - { src: ".codex-plugin/*.json", info: *plain }
+      - { src: .codex-plugin/plugin.json, info: *plain }
       - { src: "agents/*.md", info: *plain }
       - { src: "commands/*.md", info: *plain }
-      - { src: "skills/**/*", info: *plain }
+      - { src: skills, info: *plain }
       - { src: hooks/hooks.json, info: *plain }
       - { src: "schemas/*.json", info: *plain }
       - { src: "scripts/{council,council.cmd,hook}", info: *plain }
       - { src: "scripts/{check-status,format-output,query-council}.sh", info: *plain }
-      - { src: "docs/**/*", info: *plain }
+      - { src: docs, info: *plain }
       - { src: "{LICENSE,README.md}", info: *plain }
 
   # Unpacked in .agents/skills, this is the skills and one directory that serves them all.
@@ -45,11 +47,11 @@ archives:
     meta: true
     formats: [tar.gz]
     files:
-      - { src: "standalone/**/*", dst: ., info: *plain }
+      - { src: standalone, dst: ., info: *plain }
       - { src: "scripts/{council,council.cmd,first-use,hook,identity}", dst: claude-council/scripts, info: *plain }
       - { src: ".claude-plugin/{plugin.json,helper.pin}", dst: claude-council/.claude-plugin, info: *plain }
       - { src: "schemas/*.json", dst: claude-council/schemas, info: *plain }
-      - { src: "helper/**/*", dst: claude-council/helper, info: *plain }
+      - { src: helper, dst: claude-council/helper, info: *plain }
       - { src: "{.gitattributes,LICENSE,go.mod,go.sum,version.go}", dst: claude-council, info: *plain }
 
 checksum:

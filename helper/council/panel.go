@@ -29,7 +29,7 @@ func (c *Council) LoadPanel(ctx context.Context, req *Request, rolesFile, contex
 	if err != nil {
 		return err
 	}
-	data, err := readStaged(dir, rolesFile, "the roles")
+	data, err := readStaged(dir, rolesFile, "the roles", request.MaxRolesBytes)
 	if err != nil {
 		return err
 	}
@@ -44,7 +44,7 @@ func (c *Council) LoadPanel(ctx context.Context, req *Request, rolesFile, contex
 	}
 	if contextFile != "" {
 		contextFile = c.cfg.Resolve(contextFile)
-		if req.HostContext, err = readStaged(dir, contextFile, "the working context"); err != nil {
+		if req.HostContext, err = readStaged(dir, contextFile, "the working context", MaxInputBytes); err != nil {
 			return err
 		}
 		if err := CheckContext(contextFile, req.HostContext); err != nil {
@@ -61,11 +61,11 @@ func (c *Council) LoadPanel(ctx context.Context, req *Request, rolesFile, contex
 	return err
 }
 
-func readStaged(dir record.Dir, path, what string) ([]byte, error) {
+func readStaged(dir record.Dir, path, what string, limit int) ([]byte, error) {
 	if filepath.Dir(path) != dir.Path {
 		return nil, fault.New(fault.BadStaging, "%s is not in the directory of the roles", path).Hint("move it to %s", dir.File(record.ContextFile))
 	}
-	data, err := dir.Read(filepath.Base(path), MaxInputBytes)
+	data, err := dir.Read(filepath.Base(path), limit)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, fault.New(fault.BadStaging, "%s does not exist", path).Hint("write %s to it, then run this again", what)
@@ -78,9 +78,9 @@ func readStaged(dir record.Dir, path, what string) ([]byte, error) {
 
 // CheckContext refuses a panel's working context that is blank, or is not text. source names it.
 func CheckContext(source string, data []byte) error {
-	switch content, valid := text.Decode(data); {
-	case !valid || strings.ContainsRune(content, 0):
-		return fault.New(fault.BadStaging, "%s is not valid UTF-8 text", source).Hint("save it as UTF-8")
+	switch content, err := text.DecodeStrictly(data); {
+	case err != nil:
+		return fault.New(fault.BadStaging, "%s: %v", source, err).Hint("save it as UTF-8")
 	case strings.TrimSpace(content) == "":
 		return fault.New(fault.BadStaging, "%s is empty", source).Hint("put the goal, the state of the work and the evidence in it")
 	default:

@@ -35,9 +35,9 @@ func (c *Council) RouteStaged(ctx context.Context, path string, flags ...Flag) (
 	if err != nil {
 		return Request{}, err
 	}
-	words, valid := text.Decode(data)
-	if !valid {
-		return Request{}, fault.New(fault.BadStaging, "%s is not valid UTF-8", dir.File(record.RequestFile)).Hint("save it as UTF-8")
+	words, err := text.DecodeStrictly(data)
+	if err != nil {
+		return Request{}, fault.New(fault.BadStaging, "%s: %v", dir.File(record.RequestFile), err).Hint("save it as UTF-8")
 	}
 	req, err := c.Route(ctx, words, flags...)
 	if err != nil {

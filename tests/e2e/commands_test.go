@@ -143,8 +143,8 @@ func cmdCommit(ts *testscript.TestScript, _ bool, _ []string) {
 	ts.Check(ts.Exec("sh", "-c", "git init -q -b main && git add -A && git commit -q --allow-empty -m commit"))
 }
 
-func cmdSmaller(ts *testscript.TestScript, _ bool, args []string) {
-	if size := len(ts.ReadFile(args[0])); size > number(ts, args[1]) {
+func cmdSmaller(ts *testscript.TestScript, negated bool, args []string) {
+	if size := len(ts.ReadFile(args[0])); size <= number(ts, args[1]) == negated {
 		ts.Fatalf("%s has %d bytes", args[0], size)
 	}
 }

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -94,7 +95,7 @@ func (c *Config) LoadGate(ctx context.Context) (gate Gate, err error) {
 	path, _ := c.GatePath()
 	data, trusted, err := c.ReadProjectFile(ctx, path)
 	if err != nil {
-		return gate, fault.New(fault.BadConfig, "%v", err).Hint("make it a readable file, or remove it")
+		return gate, err
 	}
 	gate, err = ParseGate(path, data)
 	gate.Trusted = trusted
@@ -113,20 +114,33 @@ func (g *Gate) parse(data []byte) error {
 	if strings.TrimSpace(content) == "" {
 		return nil
 	}
-	var entries map[string]any
-	if err := json.Unmarshal([]byte(content), &entries); err != nil {
-		return fault.New(fault.BadConfig, "%s is not a JSON object: %v", g.Path, err).Hint("correct it, or remove it")
+	opening, members, err := text.ParseJSON(data)
+	if opening != '{' {
+		return fault.New(fault.BadConfig, "%s is not a JSON object: %v", g.Path, cmp.Or(err, errors.New("it does not begin with {"))).Hint("correct it, or remove it")
 	}
-	for _, name := range slices.Sorted(maps.Keys(entries)) {
-		if entries[name] == nil {
+	setting := func(m text.Member) Setting {
+		return Setting{Name: PlainName(m.Name), Text: settingText(m.Value), Origin: fmt.Sprintf("%s:%d: %s", g.Path, m.Line, m.Name)}
+	}
+	if i := slices.IndexFunc(members, func(m text.Member) bool { return PlainName(m.Name) == "version" }); i >= 0 {
+		if err := checkVersion(g.Path, setting(members[i])); err != nil {
+			return err
+		}
+	}
+	seen := map[string]bool{}
+	for _, m := range members {
+		s := setting(m)
+		if m.Value == nil || s.Name == "version" {
 			continue
 		}
-		value := settingText(entries[name])
-		if wanted := g.Set(name, value); errors.Is(wanted, errUnknownSetting) {
-			g.unknown[name] = entries[name]
-		} else if wanted != nil {
-			return Setting{Text: value, Origin: g.Path + ": " + name}.Invalid(wanted)
+		switch wanted := g.Set(s.Name, s.Text); {
+		case errors.Is(wanted, errUnknownSetting):
+			g.unknown[m.Name] = m.Value
+		case wanted != nil:
+			return s.Invalid(wanted)
+		case seen[s.Name]:
+			return fault.New(fault.BadConfig, "%s is set twice", s.Origin).Hint("keep one of the two")
 		}
+		seen[s.Name] = true
 	}
 	return nil
 }
@@ -156,7 +170,7 @@ func (g Gate) Warnings() []string {
 // Save writes the file. Turning the gate on trusts it, and turning it off does not.
 func (g *Gate) Save(cfg *Config) error {
 	entries := maps.Clone(g.unknown)
-	entries["enabled"], entries["max_iterations"] = g.Enabled, g.MaxIterations
+	entries["version"], entries["enabled"], entries["max_iterations"] = fileVersion, g.Enabled, g.MaxIterations
 	if len(g.Providers) > 0 {
 		entries["providers"] = g.Providers
 	}

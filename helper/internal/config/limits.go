@@ -25,8 +25,8 @@ type Limits struct {
 	MaterialBytes int
 }
 
-// maxMaterialBytes is what a figure meant as "no limit" comes to. No model takes nearly as much.
-const maxMaterialBytes = 128 << 20
+// MaxMaterialBytes is what a figure meant as "no limit" comes to. No model takes nearly as much.
+const MaxMaterialBytes = 128 << 20
 
 func readLimits(env Env) (Limits, error) {
 	r := numberReader{env: env}
@@ -39,7 +39,7 @@ func readLimits(env Env) (Limits, error) {
 		CacheTTL:        r.seconds(time.Hour, "COUNCIL_CACHE_TTL"),
 		AvailabilityTTL: r.seconds(24*time.Hour, "COUNCIL_AVAILABILITY_TTL"),
 		KeepRuns:        r.count(200, 1, "COUNCIL_MAX_JOBS"),
-		MaterialBytes:   min(r.count(0, 1, "COUNCIL_MAX_ARTIFACT_BYTES"), maxMaterialBytes),
+		MaterialBytes:   min(r.count(0, 1, "COUNCIL_MAX_ARTIFACT_BYTES"), MaxMaterialBytes),
 	}
 	return limits, r.err
 }

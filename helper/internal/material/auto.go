@@ -2,7 +2,6 @@ package material
 
 import (
 	"context"
-	"os"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -55,10 +54,9 @@ func (g *gatherer) addMentioned(ctx context.Context, question string) {
 		if len(matches) != 1 || len(g.Items) == room {
 			return
 		}
-		file := filepath.Join(g.Root, matches[0])
-		if info, err := os.Stat(file); err == nil && g.obstacle(g.Root, file) == "" {
+		if file := g.look(filepath.Join(g.Root, matches[0])); g.obstacle(g.Root, file) == "" {
 			p := piece{kind: KindFile, path: matches[0], reason: reason}
-			if info.Size() <= int64(g.left) {
+			if file.size <= int64(g.left) {
 				g.addFile(p, file)
 			} else if g.first(p) {
 				g.warn("%s is too large for auto-context. Attach it with --file.", text.Code(p.path))

@@ -25,7 +25,7 @@ func (g *gatherer) addCommand(ctx context.Context, command string) {
 	if runtime.GOOS == "windows" {
 		cmd = exec.CommandContext(ctx, "cmd", "/C", command)
 	}
-	output := &cappedBuffer{limit: g.readLimit()}
+	output := &cappedBuffer{limit: g.readLimit(), full: cancel}
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = g.Dir, g.Env.List, output, output
 	// A child left in the background must not hold the run up.
 	cmd.WaitDelay = time.Second
@@ -37,12 +37,15 @@ func (g *gatherer) addCommand(ctx context.Context, command string) {
 
 // cappedBuffer refuses to go on past its limit, which closes the pipe of a command that never ends.
 type cappedBuffer struct {
+	// full ends a command that would write on to a closed pipe.
+	full  func()
 	data  []byte
 	limit int
 }
 
 func (b *cappedBuffer) Write(p []byte) (int, error) {
 	if b.data = append(b.data, p...); len(b.data) > b.limit {
+		b.full()
 		return 0, errors.New("more output than the budget")
 	}
 	return len(p), nil

@@ -200,11 +200,11 @@ func (f finder) full() bool { return f.files() >= f.most }
 // add attaches a file if it is plain, written by hand and inside the project.
 // A vital one is cut to fit; another is passed over without a word.
 func (f finder) add(rel, reason string, vital bool) {
-	p, file := piece{kind: KindFile, path: rel, reason: reason, named: vital}, filepath.Join(f.Root, rel)
-	if rel == "" || f.full() || f.obstacle(f.Root, file) != "" {
+	if rel == "" || f.full() {
 		return
 	}
-	if info, err := os.Stat(file); err != nil || info.Size() == 0 || !vital && info.Size() > int64(f.room(p)) {
+	p, file := piece{kind: KindFile, path: rel, reason: reason, named: vital}, f.look(filepath.Join(f.Root, rel))
+	if f.obstacle(f.Root, file) != "" || file.size == 0 || !vital && file.size > int64(f.room(p)) {
 		return
 	}
 	if data, ok := f.read(p, file); ok && generatedMark().Match(data[:min(len(data), 1000)]) {

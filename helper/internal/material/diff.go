@@ -124,7 +124,7 @@ func (g *gatherer) addPatch(patch string, binary func(piece, *gitdiff.File)) {
 
 // addUntracked shows a new file as the diff that adding it would give.
 func (g *gatherer) addUntracked(rel string) {
-	p, file := piece{kind: KindDiff, path: rel}, filepath.Join(g.Root, rel)
+	p, file := piece{kind: KindDiff, path: rel}, g.look(filepath.Join(g.Root, rel))
 	if isInternal(rel) {
 		return
 	}
@@ -136,11 +136,11 @@ func (g *gatherer) addUntracked(rel string) {
 	}
 	if strings.HasSuffix(rel, "/") {
 		g.omit(p, Nested, "")
-	} else if link, err := os.Readlink(file); err == nil {
+	} else if link, err := os.Readlink(file.path); err == nil {
 		g.addText(p, newFilePatch(rel, "120000", link))
 	} else if cause := g.obstacle(g.Root, file); cause != "" {
 		g.omit(p, cause, "")
-	} else if !g.isSecret(rel) && startsBinary(file) {
+	} else if !g.isSecret(rel) && startsBinary(file.path) {
 		// Asked first, since a large image must not count as text that was dropped for size.
 		g.omit(p, Binary, "")
 	} else if data, ok := g.read(p, file); ok {

@@ -3,7 +3,6 @@ package material
 import (
 	"cmp"
 	"context"
-	"errors"
 	"io/fs"
 	"os"
 	"path"
@@ -32,10 +31,8 @@ func vendoredPart(rel string) string {
 	if i := slices.IndexFunc(parts[:len(parts)-1], func(part string) bool { return slices.Contains(vendoredFolders, part) }); i >= 0 {
 		return path.Join(parts[:i+1]...) + "/"
 	}
-	for _, pattern := range generatedFiles {
-		if generated, _ := path.Match(pattern, path.Base(rel)); generated {
-			return rel
-		}
+	if text.MatchesAny(generatedFiles, path.Base(rel)) {
+		return rel
 	}
 	return ""
 }
@@ -100,13 +97,13 @@ func (g *gatherer) addFound(dir, rel string) {
 		g.leaveOut(g.under(dir, part), Vendored, "")
 		return
 	}
-	file := filepath.Join(dir, rel)
-	if _, err := os.Lstat(file); errors.Is(err, fs.ErrNotExist) {
+	file := g.look(filepath.Join(dir, rel))
+	if file.gone {
 		return // deleted, but still in git's index
 	}
 	if cause := g.obstacle(dir, file); cause == "" {
 		g.addFile(g.under(dir, rel), file)
-	} else if _, err := os.Lstat(filepath.Join(file, ".git")); err == nil {
+	} else if _, err := os.Lstat(filepath.Join(file.path, ".git")); err == nil {
 		g.leaveOut(g.under(dir, rel+"/"), Vendored, "a repository of its own")
 	} else if cause == Unreadable {
 		g.leaveOut(g.under(dir, rel), cause, "not a file that can be opened")
@@ -116,16 +113,17 @@ func (g *gatherer) addFound(dir, rel string) {
 }
 
 // obstacle says why a file that the user did not name, found under dir, must not be opened.
-func (g *gatherer) obstacle(dir, file string) Cause {
-	resolved, err := filepath.EvalSymlinks(file)
-	if err != nil {
+func (g *gatherer) obstacle(dir string, file source) Cause {
+	if file.resolved == "" {
 		return Unreadable
 	}
-	rel, inProject := config.Within(g.Root, resolved)
-	if _, inDir := config.Within(dir, resolved); !inProject && !inDir || inProject && resolved != file && isInternal(rel) {
-		return Outside
+	if file.resolved != file.path {
+		rel, inProject := config.Within(g.Root, file.resolved)
+		if _, inDir := config.Within(dir, file.resolved); !inProject && !inDir || inProject && isInternal(rel) {
+			return Outside
+		}
 	}
-	if info, err := os.Stat(resolved); err != nil || !info.Mode().IsRegular() {
+	if !file.regular {
 		return Unreadable
 	}
 	return ""

@@ -71,27 +71,62 @@ func (g *gatherer) isSecret(names ...string) bool {
 	return g.Redactor != nil && slices.ContainsFunc(names, redact.IsSecretFile)
 }
 
-func (g *gatherer) addFile(p piece, path string) {
-	if data, ok := g.read(p, path); ok {
+// source is a file as it is on disk.
+type source struct {
+	path string
+	// resolved is path without links, or "" if they lead nowhere.
+	resolved      string
+	gone, regular bool
+	size          int64
+}
+
+// look costs a plain file one system call, where resolving its path would take one for each directory.
+func (g *gatherer) look(path string) source {
+	file := source{path: path}
+	info, err := os.Lstat(path)
+	switch {
+	case err != nil:
+		file.gone = errors.Is(err, fs.ErrNotExist)
+		return file
+	case info.Mode().IsRegular():
+		dir, name := filepath.Split(path)
+		if _, known := g.resolvedDirs[dir]; !known {
+			g.resolvedDirs[dir], _ = filepath.EvalSymlinks(dir)
+		}
+		if g.resolvedDirs[dir] != "" {
+			file.resolved = filepath.Join(g.resolvedDirs[dir], name)
+		}
+	default:
+		file.resolved, _ = filepath.EvalSymlinks(path)
+		if info, err = os.Stat(path); err != nil {
+			return file
+		}
+	}
+	file.regular, file.size = info.Mode().IsRegular(), info.Size()
+	return file
+}
+
+func (g *gatherer) addFile(p piece, file source) {
+	if data, ok := g.read(p, file); ok {
 		g.addBytes(p, data)
 	}
 }
 
 // read returns as much of a file as can matter, or records why it is left out.
-func (g *gatherer) read(p piece, path string) (data []byte, ok bool) {
+func (g *gatherer) read(p piece, file source) (data []byte, ok bool) {
 	if !g.first(p) {
 		return nil, false
 	}
-	if resolved, _ := filepath.EvalSymlinks(path); g.isSecret(p.path, g.display(resolved)) {
+	if g.isSecret(p.path) || file.resolved != file.path && g.isSecret(g.display(file.resolved)) {
 		g.omit(p, Secret, "")
 		return nil, false
 	}
 	// No saved form of a text is more than four times its size, so a file this large need not be opened.
-	if info, err := os.Stat(path); err == nil && !p.named && info.Size() > int64(4*g.left+4) {
+	if !p.named && file.size > int64(4*g.left+4) {
 		g.omit(p, Budget, "")
 		return nil, false
 	}
-	data, err := readAtMost(path, g.readLimit()+1)
+	data, err := readAtMost(file.path, g.readLimit()+1)
 	if err != nil {
 		g.omit(p, Unreadable, errors.Unwrap(err).Error())
 	}

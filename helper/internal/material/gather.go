@@ -56,8 +56,9 @@ type Scope struct {
 type gatherer struct {
 	Scope
 	Material
-	left int
-	seen map[[2]string]bool
+	left         int
+	seen         map[[2]string]bool
+	resolvedDirs map[string]string
 	// overBudget counts the attachments that were cut or did not fit.
 	overBudget int
 	capped     bool
@@ -67,8 +68,10 @@ type gatherer struct {
 // first, then to the diff, then to directories.
 func Gather(ctx context.Context, scope Scope, req Request) (Material, error) {
 	g := &gatherer{Scope: scope, left: cmp.Or(req.Budget, DefaultBudget), capped: req.capped, seen: map[[2]string]bool{}}
+	g.resolvedDirs = map[string]string{}
 	g.Items, g.Manifest = []Item{}, Manifest{Files: []File{}, Omitted: []Omission{}}
 	g.beginReview(req.Review)
+	budget := g.left
 	// Every name is checked before any command runs.
 	targets, err := g.locate(req.Files)
 	if err != nil {
@@ -81,7 +84,7 @@ func Gather(ctx context.Context, scope Scope, req Request) (Material, error) {
 		if t.command != "" {
 			g.addCommand(ctx, t.command)
 		} else if !t.isDir {
-			g.addFile(piece{kind: KindFile, path: g.display(t.path), named: true}, t.path)
+			g.addFile(piece{kind: KindFile, path: g.display(t.path), named: true}, g.look(t.path))
 		}
 	}
 	if req.Diff {
@@ -99,7 +102,7 @@ func Gather(ctx context.Context, scope Scope, req Request) (Material, error) {
 	g.addEarlier(req.Earlier)
 	g.addMentioned(ctx, req.AutoContext)
 	g.addRelated(ctx, req.Related)
-	g.warnOfLosses()
+	g.warnOfLosses(budget)
 	if err := g.endReview(ctx, req); err != nil {
 		return Material{}, err
 	}
@@ -208,13 +211,17 @@ func (g *gatherer) warn(format string, args ...any) {
 	g.Warnings = append(g.Warnings, fmt.Sprintf(format, args...))
 }
 
-func (g *gatherer) warnOfLosses() {
+func (g *gatherer) warnOfLosses(budget int) {
 	redactions := 0
 	for _, f := range g.Manifest.Files {
 		redactions += f.Redactions
 	}
 	if g.overBudget > 0 {
-		g.warn("The size budget cut or left out %s. COUNCIL_MAX_ARTIFACT_BYTES raises it.", text.Count(g.overBudget, "attachment"))
+		remedy := "COUNCIL_MAX_ARTIFACT_BYTES raises it."
+		if budget >= config.MaxMaterialBytes {
+			remedy = fmt.Sprintf("No run takes more than %d MB.", config.MaxMaterialBytes>>20)
+		}
+		g.warn("The size budget cut or left out %s. %s", text.Count(g.overBudget, "attachment"), remedy)
 	}
 	if redactions > 0 {
 		g.warn("The material had %s redacted.", text.Count(redactions, "likely secret"))

@@ -11,6 +11,7 @@ import (
 
 	"github.com/bluekeyes/go-gitdiff/gitdiff"
 
+	"claude-council/helper/internal/config"
 	"claude-council/helper/internal/git"
 	"claude-council/helper/internal/text"
 )
@@ -38,7 +39,7 @@ type ReviewFacts struct {
 func (g *gatherer) beginReview(req *ReviewRequest) {
 	if req != nil {
 		g.Review = &ReviewFacts{PartBytes: g.left, MostParts: max(req.Parts, 1)}
-		g.left = max(g.left, g.left*g.Review.MostParts) // the product of an absurd budget overflows
+		g.left = min(g.left*g.Review.MostParts, config.MaxMaterialBytes)
 	}
 }
 

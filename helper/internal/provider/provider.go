@@ -22,6 +22,9 @@ func (f Func) Ask(ctx context.Context, req Request) (Reply, error) { return f(ct
 // MaxAnswerBytes bounds one answer. Whatever comes after it is cut.
 const MaxAnswerBytes = 8 << 20
 
+// MaxStreamBytes bounds all that a provider sends for one answer: framing, reasoning and noise too.
+const MaxStreamBytes = 256 << 20
+
 // Prompt is ordered from what many calls share to what only this one has, so
 // that vendors' prefix caches hit.
 type Prompt struct {

@@ -78,7 +78,7 @@ func (d Dir) Read(name string, limit int) ([]byte, error) {
 	defer func() { _ = f.Close() }()
 	data, err := io.ReadAll(io.LimitReader(f, int64(limit)+1))
 	if len(data) > limit {
-		return nil, fault.New(fault.TooLarge, "%s is larger than %d bytes", d.File(name), limit).Hint("shorten it")
+		return nil, fault.New(fault.TooLarge, "%s is larger than %d MB", d.File(name), limit>>20).Hint("shorten it")
 	}
 	return data, err
 }

@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"claude-council/helper/internal/text"
 )
 
 // secretNames are patterns for a file's own name.
@@ -37,8 +39,5 @@ func IsSecretFile(name string) bool {
 		return false
 	}
 	return slices.ContainsFunc(secretPlaces, func(place string) bool { return strings.Contains(name, place) }) ||
-		slices.ContainsFunc(secretNames, func(pattern string) bool {
-			matched, _ := path.Match(pattern, path.Base(name))
-			return matched
-		})
+		text.MatchesAny(secretNames, path.Base(name))
 }

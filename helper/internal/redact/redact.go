@@ -48,20 +48,23 @@ func (r *Redactor) Text(s string) (clean string, count int) {
 		return s, 0
 	}
 	s, count = r.removeKeys(s)
+	// Most texts have no secret, and are then not copied.
 	var out strings.Builder
-	out.Grow(len(s))
 	var key privateKey
+	copied, at := 0, 0
 	for line := range strings.Lines(s) {
-		line, n := key.redact(line)
-		count += n
-		lower := strings.ToLower(line)
-		for _, rule := range rules {
-			if slices.ContainsFunc(rule.cues, func(cue string) bool { return strings.Contains(lower, cue) }) {
-				line, n = rule.apply(line)
-				count += n
-			}
+		clean, n := key.redact(line)
+		clean, more := applyRules(clean)
+		if count += n + more; clean != line {
+			out.WriteString(s[copied:at])
+			out.WriteString(clean)
+			copied = at + len(line)
 		}
-		out.WriteString(line)
+		at += len(line)
 	}
+	if copied == 0 {
+		return s, count
+	}
+	out.WriteString(s[copied:])
 	return out.String(), count
 }

@@ -10,8 +10,10 @@ import (
 
 // rule finds one family of secrets within a line.
 type rule struct {
-	// cues are lower-case. The pattern is compiled and run only for a line that has one.
+	// cues are lower-case, and have three bytes or more. The pattern is compiled and run only for a line that has one.
 	cues []string
+	// random is set when the secret comes after the cue, and has to look random.
+	random bool
 	// pattern's last group is the secret.
 	pattern func() *regexp.Regexp
 	// likely, if set, has to agree.
@@ -61,23 +63,23 @@ var rules = []rule{{
 	likely:  looksRandom,
 }, {
 	// A quoted value, in code, JSON or YAML. A type may stand between the name and the sign.
-	cues: secretNameCues,
+	cues: secretNameCues, random: true,
 	pattern: lazy(`(?i)` + secretName + `(?:` + quote + `\]?|:? &?str(?:ing)?)?\s*(?::=|=>|[:=])\s*b?` +
 		quote + `([^\s"'\\` + "`" + `]{8,})` + quote),
 	likely: looksRandom,
 }, {
 	// A bare value that ends there, in a shell, an environment file, YAML or a query.
-	cues:    secretNameCues,
+	cues: secretNameCues, random: true,
 	pattern: lazy(`(?i)` + secretName + `(?:=|: +| += +)([\w+/@#!%^~-]{8,}=*)(?:[\s&;"']|$)`),
 	likely:  func(s string) bool { return looksRandom(s) && !isIdentifier(s) },
 }, {
 	// An option's value, or an XML element's.
-	cues:    secretNameCues,
+	cues: secretNameCues, random: true,
 	pattern: lazy(`(?i)(?:\s--[\w-]*` + secretName + ` +["']?|<[\w.-]*` + secretName + `>)(\w[\w+/@#!%^~=-]{7,})(?:[\s<"']|$)`),
 	likely:  looksRandom,
 }, {
 	// An upper-case variable at the start of a line is configuration, never a call or another variable.
-	cues:    secretNameCues,
+	cues: secretNameCues, random: true,
 	pattern: lazy(assignment + `(?i:` + secretName + `)=([^\s"'(\[` + "`" + `]{8,})(?:\s|$)`),
 	likely:  looksRandom,
 }, {

@@ -1,8 +1,6 @@
 package request
 
 import (
-	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -19,6 +17,9 @@ type PanelRole struct {
 	Provider string
 }
 
+// MaxRolesBytes bounds a roles file. It has room for 16 KB of instruction for each of the most seats.
+const MaxRolesBytes = 16 << 20
+
 const roleExample = `{"id": "races", "label": "Race conditions", "instruction": ["One sentence.", "Another."]}`
 
 // ParseRoles reads a roles file, or names its first defect and the one way to mend it.
@@ -26,27 +27,24 @@ func ParseRoles(path string, data []byte) ([]PanelRole, error) {
 	defect := func(format string, args ...any) *fault.Error {
 		return fault.New(fault.BadStaging, "%s: %s", path, fmt.Sprintf(format, args...))
 	}
-	content, valid := text.Decode(data)
-	if !valid {
-		return nil, defect("it is not valid UTF-8").Hint("save it as UTF-8")
+	opening, entries, err := text.ParseJSON(data)
+	if err != nil {
+		return nil, defect("%v", err).Hint("write the whole file again, in UTF-8, as [%s]", roleExample)
 	}
-	var document any
-	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(content), &document)); ok {
-		return nil, defect("line %d is not valid JSON: %v", 1+strings.Count(content[:syntax.Offset], "\n"), syntax).
-			Hint("write the whole file again, as [%s]", roleExample)
-	}
-	entries, _ := document.([]any)
-	if len(entries) == 0 {
+	if opening != '[' || len(entries) == 0 {
 		return nil, defect("it must be a list of one or more roles").Hint("write it as [%s]", roleExample)
+	}
+	if len(entries) > MaxSeats {
+		return nil, fault.New(fault.TooLarge, "%s has %d roles, and a run can have %d", path, len(entries), MaxSeats).Hint("split them among several panels")
 	}
 	roles, seen := make([]PanelRole, len(entries)), map[string]bool{}
 	for i, entry := range entries {
-		role, problem := parseRole(entry)
+		role, problem := parseRole(entry.Value)
 		if problem == nil && seen[role.ID] {
 			problem = fault.New(fault.BadStaging, "has the id %q, as an earlier role does", role.ID).Hint("give it another id")
 		}
 		if problem != nil {
-			return nil, defect("role %d %s", i+1, problem.Message).Hint("%s", problem.Help)
+			return nil, fault.New(fault.BadStaging, "%s:%d: role %d %s", path, entry.Line, i+1, problem.Message).Hint("%s", problem.Help)
 		}
 		roles[i], seen[role.ID] = role, true
 	}
@@ -68,6 +66,9 @@ func parseRole(entry any) (role PanelRole, problem *fault.Error) {
 				problem = problem.Hint("rename it to %q", near)
 			}
 			return role, problem
+		}
+		if _, twice := fields[name]; twice {
+			return role, defect("has the key %q twice", name).Hint("keep one of the two")
 		}
 		fields[name] = given[key]
 	}

@@ -72,10 +72,11 @@ func (r *Roster) scriptSource(name string) (source Source, ok bool, err error) {
 // findProgram resolves a name on PATH, or a path from the root or the home
 // directory. A relative path would let a repository supply the program.
 func (r *Roster) findProgram(command string) string {
-	if filepath.Base(command) == command {
+	slashed := strings.ReplaceAll(command, `\`, "/")
+	if !strings.Contains(slashed, "/") {
 		return r.cfg.Env.LookPath(command)
 	}
-	if !filepath.IsAbs(command) && !strings.HasPrefix(filepath.ToSlash(command), "~/") {
+	if !filepath.IsAbs(command) && !strings.HasPrefix(slashed, "~/") {
 		return ""
 	}
 	path, _ := exec.LookPath(r.cfg.Resolve(command))

@@ -4,6 +4,7 @@ package text
 
 import (
 	"cmp"
+	"fmt"
 	"strconv"
 	"strings"
 	"unicode"
@@ -21,6 +22,20 @@ func Decode(data []byte) (s string, valid bool) {
 	s = strings.ReplaceAll(string(decoded), "\r\n", "\n")
 	return strings.ToValidUTF8(s, "\uFFFD"), err == nil && utf8.Valid(decoded)
 }
+
+// DecodeStrictly is Decode for a file that must be text. Its error names the first line that is not.
+func DecodeStrictly(data []byte) (string, error) {
+	s, valid := Decode(data)
+	if at := strings.IndexByte(s, 0); at >= 0 {
+		return "", fmt.Errorf("line %d is not valid UTF-8 text: it has a NUL byte, as UTF-16 without a byte-order mark does", lineAt(s, at))
+	}
+	if !valid {
+		return "", fmt.Errorf("line %d is not valid UTF-8", lineAt(s, strings.Index(s, "\uFFFD")))
+	}
+	return s, nil
+}
+
+func lineAt(s string, offset int) int { return 1 + strings.Count(s[:max(offset, 0)], "\n") }
 
 // Fence wraps s in a Markdown code fence that nothing in s can close.
 func Fence(info, s string) string {

@@ -43,9 +43,11 @@ func (a *attempt) reply() provider.Reply {
 	return bounded(reply)
 }
 
+var tooLong = fmt.Sprintf("the answer passed %d MB; ask for a shorter one", provider.MaxAnswerBytes>>20)
+
 func bounded(reply provider.Reply) provider.Reply {
 	if len(reply.Text) > provider.MaxAnswerBytes {
-		reply.Text, reply.Cut = text.Head(reply.Text, provider.MaxAnswerBytes), "the answer was too long to keep whole; ask for a shorter one"
+		reply.Text, reply.Cut = text.Head(reply.Text, provider.MaxAnswerBytes), tooLong
 	}
 	return reply
 }
@@ -53,7 +55,8 @@ func bounded(reply provider.Reply) provider.Reply {
 // failure is nil if the CLI gave its own marker of success, and some text. An exit code shows neither.
 func (a *attempt) failure() *provider.Error {
 	c := a.client
-	if a.finished && a.transcript.failure == nil && strings.TrimSpace(a.answer.String()) != "" {
+	ended := a.finished || a.overlong() && errors.Is(a.stopped, errEndless)
+	if ended && a.transcript.failure == nil && strings.TrimSpace(a.answer.String()) != "" {
 		return nil
 	}
 	if refused, ok := errors.AsType[*provider.Error](a.stopped); ok {

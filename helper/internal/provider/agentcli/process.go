@@ -4,9 +4,13 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os/exec"
+	"sync/atomic"
 	"time"
+
+	"claude-council/helper/internal/provider"
 )
 
 // process is one run of a program, with all that it starts.
@@ -22,7 +26,10 @@ type process struct {
 	alive func()
 }
 
-var errSilent = errors.New("no output for too long")
+var (
+	errSilent  = errors.New("no output for too long")
+	errEndless = fmt.Errorf("it printed more than %d MB", provider.MaxStreamBytes>>20)
+)
 
 // pipeGrace is how long a program's children may keep its output open after it has exited.
 const pipeGrace = 2 * time.Second
@@ -41,11 +48,15 @@ func (p process) run(ctx context.Context) (exit int, err error) {
 		defer watchdog.Stop()
 		heard = func() { watchdog.Reset(p.silence) }
 	}
+	var printed atomic.Int64
 	watched := func(w io.Writer) io.Writer {
 		return writerFunc(func(data []byte) {
 			// Some report a success as they are being stopped.
 			if ctx.Err() != nil {
 				return
+			}
+			if printed.Add(int64(len(data))) > provider.MaxStreamBytes {
+				stop(errEndless)
 			}
 			heard()
 			if p.alive != nil {

@@ -39,18 +39,25 @@ func (s Script) Ask(ctx context.Context, req provider.Request) (provider.Reply, 
 	}
 	var stdout []byte
 	var stderr tail
+	running, stop := context.WithCancel(ctx)
+	defer stop()
 	l.stderr, l.stdout = &stderr, writerFunc(func(data []byte) {
-		if len(stdout) <= provider.MaxAnswerBytes {
-			stdout = append(stdout, data...)
+		if stdout = append(stdout, data...); len(stdout) > provider.MaxAnswerBytes {
+			stop()
 		}
 		req.Watch().Text(string(data))
 	})
-	exit, err := l.run(ctx)
+	exit, err := l.run(running)
 	answer, _ := text.Decode(stdout)
 	reply := bounded(provider.Reply{Text: strings.TrimRight(answer, "\n"), Model: req.Model})
 	switch {
 	case err != nil && ctx.Err() != nil:
 		return reply, ctx.Err()
+	case len(stdout) > provider.MaxAnswerBytes:
+		reply.Cut = tooLong
+		return reply, nil
+	case errors.Is(err, errEndless):
+		return reply, s.failure(exit, s.Name+": "+err.Error())
 	case errors.Is(err, errSilent):
 		return reply, silence(s.Config.Env, s.Name, l.process)
 	case err != nil:

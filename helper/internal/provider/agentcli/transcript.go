@@ -54,13 +54,13 @@ func (t *transcript) say(message string) {
 
 // stream adds a piece to the answer.
 func (t *transcript) stream(delta string) {
-	if t.answer.Len() <= provider.MaxAnswerBytes {
+	if delta != "" && !t.overlong() {
 		t.answer.WriteString(delta)
-	}
-	if delta != "" {
 		t.watcher.Text(delta)
 	}
 }
+
+func (t *transcript) overlong() bool { return t.answer.Len() > provider.MaxAnswerBytes }
 
 func (t *transcript) tool() {
 	t.usedTool = true

@@ -85,6 +85,11 @@ func (c *Client) explainBreakdown(b *breakdown) *provider.Error {
 	switch {
 	case !b.connected:
 		return c.explainNoConnection(b)
+	case errors.Is(b, errEndless):
+		return &provider.Error{
+			Kind: provider.Unreadable, Help: c.askAgain(),
+			Message: fmt.Sprintf("%s sent more than an answer can take: %d MB in one event, or %d MB in all", c.base.Host, maxEventBytes>>20, provider.MaxStreamBytes>>20),
+		}
 	case errors.Is(b, errSilent):
 		return &provider.Error{
 			Kind:    provider.Stall,

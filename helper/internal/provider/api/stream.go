@@ -25,7 +25,10 @@ const (
 	afterword = 3 * time.Second
 )
 
-var errEndedEarly = errors.New("the stream ended without its closing event")
+var (
+	errEndedEarly = errors.New("the stream ended without its closing event")
+	errEndless    = errors.New("the stream is too long")
+)
 
 // stream is a response's body, under a watchdog that any byte satisfies.
 type stream struct {
@@ -35,7 +38,8 @@ type stream struct {
 	watchdog *time.Timer
 	response *http.Response
 	// tail is the end of what was read.
-	tail []byte
+	tail  []byte
+	total int
 }
 
 func newStream(ctx context.Context, silence time.Duration) *stream {
@@ -54,8 +58,11 @@ func (s *stream) attach(response *http.Response) {
 }
 
 func (s *stream) Read(p []byte) (int, error) {
+	if s.total > provider.MaxStreamBytes {
+		return 0, errEndless
+	}
 	n, err := s.response.Body.Read(p)
-	if n > 0 {
+	if s.total += n; n > 0 {
 		s.watchdog.Reset(s.silence)
 		if s.tail = append(s.tail, p[max(0, n-tailBytes):n]...); len(s.tail) > 2*tailBytes {
 			s.tail = append(s.tail[:0], s.tail[len(s.tail)-tailBytes:]...)
@@ -149,6 +156,9 @@ func serverSentEvents(body io.Reader, each func(event []byte) error) error {
 		if data := strings.TrimSpace(event.Data); strings.HasPrefix(data, "{") || data == chatDone {
 			err = each([]byte(data))
 		}
+		if errors.Is(err, bufio.ErrTooLong) {
+			return errEndless
+		}
 		if err != nil {
 			return err
 		}
@@ -163,9 +173,12 @@ func jsonValues(body io.Reader, each func(event []byte) error) error {
 	for {
 		limited.N = maxEventBytes
 		var value json.RawMessage
-		if err := decoder.Decode(&value); errors.Is(err, io.EOF) {
+		switch err := decoder.Decode(&value); {
+		case err != nil && limited.N == 0:
+			return errEndless
+		case errors.Is(err, io.EOF):
 			return nil
-		} else if err != nil {
+		case err != nil:
 			return err
 		}
 		events := []json.RawMessage{value}

@@ -80,7 +80,13 @@ func Price(inner provider.Provider) provider.Provider {
 func Redact(inner provider.Provider, redactor *redact.Redactor) provider.Provider {
 	return provider.Func(func(ctx context.Context, req provider.Request) (provider.Reply, error) {
 		reply, err := inner.Ask(ctx, req)
-		reply.Text = redactor.Keys(reply.Text)
+		reply.Text, reply.Model = redactor.Keys(reply.Text), redactor.Keys(reply.Model)
+		for i, s := range reply.Sources {
+			reply.Sources[i] = provider.Source{ID: redactor.Keys(s.ID), Title: redactor.Keys(s.Title), URL: redactor.Keys(s.URL)}
+		}
+		if f := reply.Fallback; f != nil {
+			f.From, f.Reason = redactor.Keys(f.From), redactor.Keys(f.Reason)
+		}
 		reply.Cut, _ = redactor.Text(reply.Cut)
 		for i, note := range reply.Notes {
 			reply.Notes[i], _ = redactor.Text(note)
@@ -90,6 +96,7 @@ func Redact(inner provider.Provider, redactor *redact.Redactor) provider.Provide
 		}
 		failure := *provider.AsError(err)
 		failure.Message, _ = redactor.Text(failure.Message)
+		failure.Help = redactor.Keys(failure.Help)
 		return reply, &failure
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"reflect"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -156,10 +157,13 @@ func TestPrice(t *testing.T) {
 func TestRedact(t *testing.T) {
 	const key = "made-up-key-0123456789"
 	leaky := provider.Func(func(context.Context, provider.Request) (provider.Reply, error) {
-		return provider.Reply{Text: "a " + key, Cut: "b " + key, Notes: []string{"c " + key}}, &provider.Error{Kind: provider.Server, Message: "d " + key, Transient: true}
+		return provider.Reply{
+			Text: key, Cut: key, Notes: []string{key}, Model: key,
+			Sources: []provider.Source{{ID: key, Title: key, URL: key}}, Fallback: &provider.Fallback{From: key, Reason: key},
+		}, &provider.Error{Kind: provider.Server, Message: key, Help: key, Transient: true}
 	})
 	reply, err := Redact(leaky, redact.New([]string{key})).Ask(t.Context(), provider.Request{})
-	all := []string{reply.Text, reply.Cut, reply.Notes[0], err.Error()}
+	all := []string{fmt.Sprint(reply, *reply.Fallback), err.Error(), provider.AsError(err).Help}
 	check(t, "the key is anywhere", slices.ContainsFunc(all, func(s string) bool { return strings.Contains(s, key) }), false)
 	check(t, "still transient", provider.AsError(err).Transient, true)
 }

@@ -1,0 +1,46 @@
+package text
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// Member is an entry of a JSON object or list.
+type Member struct {
+	// Name is "" in a list.
+	Name  string
+	Value any
+	Line  int
+}
+
+// ParseJSON reads a file that a person may have saved, and lists the members of the
+// object or list that it holds. opening is its first character. An error names the line.
+func ParseJSON(data []byte) (opening json.Delim, members []Member, err error) {
+	content, err := DecodeStrictly(data)
+	if err != nil {
+		return 0, nil, err
+	}
+	// Text copied from a web page has no-break spaces, which JSON does not take for spaces.
+	content = strings.ReplaceAll(content, "\u00A0", " ")
+	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(content), new(json.RawMessage))); ok {
+		return 0, nil, fmt.Errorf("line %d is not valid JSON: %w", lineAt(content, int(syntax.Offset)-1), syntax)
+	}
+	// The syntax is sound, and a number that is too large leaves a zero.
+	decoder := json.NewDecoder(strings.NewReader(content))
+	first, _ := decoder.Token()
+	opening, _ = first.(json.Delim)
+	for line, counted := 1, 0; opening != 0 && decoder.More(); {
+		start := len(content) - len(strings.TrimLeft(content[decoder.InputOffset():], ", \t\r\n"))
+		line, counted = line+strings.Count(content[counted:start], "\n"), start
+		member := Member{Line: line}
+		if opening == '{' {
+			name, _ := decoder.Token()
+			member.Name, _ = name.(string)
+		}
+		_ = decoder.Decode(&member.Value)
+		members = append(members, member)
+	}
+	return opening, members, nil
+}

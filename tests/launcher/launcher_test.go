@@ -3,7 +3,6 @@
 package launcher_test
 
 import (
-	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
@@ -54,7 +53,7 @@ func TestThroughSymlinks(t *testing.T) {
 
 func TestWithoutGo(t *testing.T) {
 	c := newCheckout(t)
-	noGo := []string{"PATH=" + c.path("bin")}
+	noGo := c.withoutGo()
 	c.expect(c.run(launcher, noGo), outcome{"", "help: install Go 1.", 1})
 	c.run(launcher, nil)
 	c.expect(c.run(launcher, noGo), outcome{"v1[]input", "", 0})
@@ -64,7 +63,7 @@ func TestFailedBuildLeavesNothing(t *testing.T) {
 	c := newCheckout(t)
 	c.write("plugin/helper/main.go", "broken")
 	c.expect(c.run(launcher, nil), outcome{"", "main.go: syntax error\nerror: NO_HELPER: ", 1})
-	if left := must(filepath.Glob(c.path("home/.cache/council/bin/[^.]*"))); len(left) > 0 {
+	if left := c.cached(); len(left) > 0 {
 		t.Errorf("left %v", left)
 	}
 }

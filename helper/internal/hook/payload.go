@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 	"strings"
 	"time"
 
@@ -92,8 +94,8 @@ func fieldsOf(value any) fields {
 		_ = json.Unmarshal([]byte(encoded), &object)
 	}
 	f := fields{}
-	for name, value := range object {
-		f[config.PlainName(name)] = value
+	for _, name := range slices.Sorted(maps.Keys(object)) {
+		f[config.PlainName(name)] = object[name]
 	}
 	return f
 }

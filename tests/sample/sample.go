@@ -14,7 +14,7 @@ import (
 	"claude-council/tests/sandbox"
 )
 
-// Job is a command line, without its seats.
+// Job is a command line, without its seats. A flag and its value are one argument.
 type Job struct {
 	Name string
 	Args []string
@@ -30,16 +30,16 @@ const question = "Should the queue move to NATS?"
 
 // Jobs has one for each protocol, under its name, and one for each variant with rounds of its own.
 var Jobs = []Job{
-	{"ask", []string{"ask", "--debate", "--file", "app.go", question}},
+	{"ask", []string{"ask", "--debate", "--file=app.go", question}},
 	{"ask-agents", []string{"ask", "--agents", question}},
 	{"brainstorm", []string{"brainstorm", question}},
 	{"challenge", []string{"challenge", question}},
 	{"vote", []string{"vote", "Which queue? A) NATS B) Kafka"}},
-	{"debate", []string{"debate", "--max-rounds", "2", question}},
-	{"decide", []string{"decide", "--depth", "quick", "--debate", "always", question}},
+	{"debate", []string{"debate", "--max-rounds=2", question}},
+	{"decide", []string{"decide", "--depth=quick", "--debate=always", question}},
 	{"review", []string{"review", "--fail-on-block"}},
-	{"plan", []string{"plan", "--fail-on-block", "--file", "plan.md"}},
-	{"panel", []string{"panel", "--roles-file", "panel/roles.json", question}},
+	{"plan", []string{"plan", "--fail-on-block", "--file=plan.md"}},
+	{"panel", []string{"panel", "--roles-file=panel/roles.json", question}},
 }
 
 // SetUp makes the project that the jobs need, seats the providers for one, and returns its arguments.
@@ -52,7 +52,7 @@ func (j Job) SetUp(t testing.TB, w *sandbox.World, providers []string) []string 
 		w.Write("app.go", "package app\ndropTables()\n")
 	}
 	if j.Protocol() != "panel" {
-		return slices.Concat(j.Args, []string{"--providers", strings.Join(providers, ",")})
+		return slices.Concat(j.Args, []string{"--providers=" + strings.Join(providers, ",")})
 	}
 	var roles []string
 	for _, name := range providers {

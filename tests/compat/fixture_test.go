@@ -34,6 +34,7 @@ type world struct {
 func newWorld(t testing.TB) world {
 	w := world{World: sandbox.New(t), t: t}
 	w.Env["COUNCIL_HOST"] = "claude"
+	w.Env["COUNCIL_SESSION_KEY"] = "one"
 	w.server = w.Vendors(func(r fakevendor.Request) fakevendor.Reply {
 		return fakevendor.Reply{Text: sample.Answer(r.Prompt, r.Name == "bb")}
 	}, "aa", "bb")

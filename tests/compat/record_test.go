@@ -2,7 +2,10 @@ package compat
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
 	"flag"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -16,9 +19,12 @@ import (
 	"claude-council/tests/sample"
 )
 
-var record = flag.String("record", "", "store the runs that this directory of testdata does not have yet")
+var record = flag.String("record", "", "store the fixtures that this directory of testdata does not have yet")
 
 func TestEveryJobHasItsFixtures(t *testing.T) {
+	if *record != "" {
+		newWorld(t).recordState()
+	}
 	for _, job := range sample.Jobs {
 		if *record != "" {
 			newWorld(t).record(job)
@@ -39,26 +45,89 @@ func (w world) record(job sample.Job) {
 		waiting, run = w.pack(run), w.doTasks(c, run)
 	}
 	for state, archive := range map[string][]byte{"waiting": waiting, "finished": w.pack(w.finish(c, run))} {
-		path := filepath.Join("testdata", *record, job.Name+"."+state+".txtar")
-		if _, err := os.Stat(path); err != nil && archive != nil {
-			w.check(os.MkdirAll(filepath.Dir(path), 0o755))
-			w.check(os.WriteFile(path, archive, 0o644))
-		}
+		w.keep(job.Name+"."+state, archive)
 	}
 }
 
+// keep never replaces a fixture.
+func (w world) keep(name string, archive []byte) {
+	path := filepath.Join("testdata", *record, name+".txtar")
+	if _, err := os.Stat(path); err != nil && archive != nil {
+		w.check(os.MkdirAll(filepath.Dir(path), 0o755))
+		w.check(os.WriteFile(path, archive, 0o644))
+	}
+}
+
+// recordState uses every feature that remembers something, and keeps the project and the home that result.
+func (w world) recordState() {
+	w.installCodex()
+	w.Write(filepath.Join(w.Home, ".config/council/config.yaml"), `version: 1
+verbosity: brief
+weights: {bb: 2}
+endpoints:
+  aa: {model: chosen-by-the-user}
+custom-roles:
+  dba: {name: Database Administrator, prompt: Judge locks before all else.}
+allow-commands: true
+`)
+	w.Write(".council.yaml", "providers: [aa]\nroles: [dba]\n")
+	w.Must("git", "init", "-q", "-b", "main")
+	w.Must("council", "gate", "on", "--providers", "bb", "--max-iterations", "2")
+	w.commit()
+	w.Must("council", "trust")
+	w.Must("council", "hook", "session-start", "--payload", session)
+	w.Write("app.go", "package app\ndropTables()\n")
+	w.Must("council", "hook", "stop", "--payload", session)
+	w.Must("council", w.panel()...)
+	w.check(os.RemoveAll(filepath.Join(w.Project, ".council")))
+	c := w.open(0)
+	run, err := c.Start(w.t.Context(), w.request(c, "ask", []string{"--providers=host", "--access=read", "Why?"}))
+	w.check(err)
+
+	thread := fmt.Sprintf("%s|codex|%.8x/races", project, sha256.Sum256([]byte(w.Env["COUNCIL_SESSION_KEY"])))
+	subjects := []string{project + "/.council.yaml", project + "/" + gateFile, project + "|s1", project + "/.council/runs/" + run.ID, thread}
+	archive := txtar.Parse(w.pack(run))
+	for i := range archive.Files {
+		archive.Files[i].Name = "project/.council/runs/" + archive.Files[i].Name
+	}
+	add := func(name, data string) { archive.Files = append(archive.Files, txtar.File{Name: name, Data: []byte(data)}) }
+	for _, name := range []string{".council.yaml", gateFile} {
+		add("project/"+name, w.files(w.Project)[name])
+	}
+	home := w.files(w.Home)
+	for _, name := range slices.Sorted(maps.Keys(home)) {
+		data := home[name]
+		if strings.HasPrefix(name, ".cache") || strings.HasSuffix(name, "lock") || strings.HasSuffix(name, "/index") {
+			continue
+		}
+		for _, subject := range subjects {
+			name = strings.Replace(name, w.stateName(subject), "{"+subject+"}", 1)
+		}
+		if strings.Contains(name, "/objects/") {
+			name, data = name+".hex", hex.EncodeToString([]byte(data))
+		}
+		add("home/"+name, data)
+	}
+	w.keep("state", txtar.Format(archive))
+}
+
 func (w world) request(c *council.Council, protocol string, args []string) council.Request {
-	question, flags := "", []council.Flag{{Name: "seed", Text: "1"}}
+	question, roles, flags := "", "", []council.Flag{{Name: "seed", Text: "1"}}
 	for _, arg := range args {
-		if given, isFlag := strings.CutPrefix(arg, "--"); isFlag {
-			name, value, _ := strings.Cut(given, "=")
-			flags = append(flags, council.Flag{Name: name, Text: cmp.Or(value, "true")})
-		} else {
+		switch name, value, _ := strings.Cut(arg, "="); {
+		case name == "--roles-file":
+			roles = value
+		case strings.HasPrefix(name, "--"):
+			flags = append(flags, council.Flag{Name: name[2:], Text: cmp.Or(value, "true")})
+		default:
 			question = arg
 		}
 	}
 	req, err := c.NewRequest(council.Protocol(protocol), question, flags...)
 	w.check(err)
+	if roles != "" {
+		w.check(c.LoadPanel(w.t.Context(), &req, roles, ""))
+	}
 	return req
 }
 

@@ -90,7 +90,9 @@ allow-commands: true
 	for i := range archive.Files {
 		archive.Files[i].Name = "project/.council/runs/" + archive.Files[i].Name
 	}
-	add := func(name, data string) { archive.Files = append(archive.Files, txtar.File{Name: name, Data: []byte(data)}) }
+	add := func(name, data string) {
+		archive.Files = append(archive.Files, txtar.File{Name: name, Data: []byte(data)})
+	}
 	for _, name := range []string{".council.yaml", gateFile} {
 		add("project/"+name, w.files(w.Project)[name])
 	}

@@ -32,12 +32,12 @@ func (w world) commit() {
 	w.Write("notes.txt", "left by the user\n")
 }
 
-// installCodex adds a CLI that answers with its arguments.
+// installCodex adds a CLI that says which thread it was told to resume.
 func (w world) installCodex() {
 	w.check(os.WriteFile(filepath.Join(w.Bin, "codex"), []byte(`#!/bin/sh
 cat >/dev/null
 echo '{"type":"thread.started","thread_id":"thread-1"}'
-echo '{"type":"item.completed","item":{"type":"agent_message","text":"'"$*"'"}}'
+echo '{"type":"item.completed","item":{"type":"agent_message","text":"I got: '"$(echo "$*" | grep -o 'resume.*')"'"}}'
 echo '{"type":"turn.completed"}'
 `), 0o755))
 }

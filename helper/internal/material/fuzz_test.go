@@ -1,0 +1,49 @@
+package material
+
+import (
+	"strings"
+	"testing"
+)
+
+func FuzzDiff(f *testing.F) {
+	f.Add("diff --git a/a b/a\nindex 1..2\n--- a/a\n+++ b/a\n@@ -1,2 +1,2 @@ f\n-old\n+new\n\n\\ No newline\ndiff --git a/b b/b\n@@ -7 +9 @@\n x\n")
+	f.Fuzz(func(t *testing.T, diff string) {
+		if whole := strings.Join(splitByFile(diff), ""); whole != diff {
+			t.Fatalf("%q was split into %q", diff, splitByFile(diff))
+		}
+		for _, line := range List(Item{Kind: KindDiff, Text: diff}).Lines {
+			if line.Number < 0 || !strings.Contains(diff, strings.TrimSpace(line.Sign+line.Text)) {
+				t.Errorf("%q has the line %+v", diff, line)
+			}
+		}
+	})
+}
+
+func FuzzNewFileKeepsItsLines(f *testing.F) {
+	f.Add("a.go", "one\n@@ -1 +1 @@\ndiff --git a/b b/b\nindex \n")
+	f.Fuzz(func(t *testing.T, path, content string) {
+		var read []string
+		for _, line := range List(Item{Kind: KindDiff, Text: newFilePatch(path, "100644", content)}).Lines {
+			if line.Sign != "" {
+				if read = append(read, line.Text); line.Number != len(read) {
+					t.Fatalf("line %d of %q has the number %d", len(read), content, line.Number)
+				}
+			}
+		}
+		if strings.Join(read, "\n") != strings.TrimSuffix(content, "\n") {
+			t.Errorf("%q reads as %q", content, read)
+		}
+	})
+}
+
+func FuzzMentions(f *testing.F) {
+	f.Add("Is `parseSeat` in roster/seating.go:104 safe, unlike Store.Find()?")
+	f.Fuzz(func(t *testing.T, question string) {
+		names, symbols := mentions(question)
+		for _, word := range append(names, symbols...) {
+			if word == "" || !strings.Contains(strings.ReplaceAll(question, `\`, "/"), word) {
+				t.Errorf("%q mentions %q", question, word)
+			}
+		}
+	})
+}

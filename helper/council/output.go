@@ -9,7 +9,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
+	"runtime"
 	"strings"
+	"sync"
 
 	"claude-council/helper/internal/config"
 	"claude-council/helper/internal/fault"
@@ -47,8 +50,14 @@ func (c *Council) export(run *Run, path string, privileged bool) error {
 	return nil
 }
 
+var drive = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^/[A-Za-z]:/`) })
+
 // checkOutput finds what would stop a report from being written, while nothing has been paid for yet.
 func (c *Council) checkOutput(path string, privileged bool) error {
+	if runtime.GOOS != "windows" && drive().MatchString(strings.TrimPrefix(path, c.cfg.Dir)) {
+		return fault.New(fault.BadArg, "--output names a Windows drive, which this system does not have").
+			Hint("give a path of this system; under WSL, C: is /mnt/c")
+	}
 	existing := path
 	info, err := os.Stat(existing)
 	for ; err != nil && existing != filepath.Dir(existing); info, err = os.Stat(existing) {

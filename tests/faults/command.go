@@ -73,7 +73,7 @@ func (tr *trial) pipe() (r, w *os.File) {
 // director brings a mishap about, each part at its moment.
 type director struct {
 	mishap
-	tally *Tally
+	tally *tally
 
 	mu      sync.Mutex
 	process *os.Process

@@ -52,7 +52,7 @@ func TestEveryInvariantCanFail(t *testing.T) {
 			if name == "hang" {
 				p.patience = 100 * time.Millisecond
 			}
-			tr := newTrial(t, p, &Tally{counts: map[string]int{}})
+			tr := newTrial(t, p, newTally())
 			tr.world.Write(filepath.Join(tr.world.Home, "saboteur"), c.saboteur+"\nexit $status\n")
 			tr.play()
 			caught := slices.ContainsFunc(tr.breaches, func(b string) bool { return strings.HasPrefix(b, string(c.broken)+":") })

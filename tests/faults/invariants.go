@@ -63,8 +63,11 @@ func (tr *trial) decode(printed string) *council.Run {
 	return run
 }
 
-// checkDisk reads every file of the world, temporary ones included.
+// checkDisk reads every file of the world.
 func (tr *trial) checkDisk() {
+	if left, _ := os.ReadDir(tr.world.Env["TMPDIR"]); len(left) > 0 {
+		tr.breach(noOrphan, "%v was left in the temporary directory", left)
+	}
 	tr.check(filepath.WalkDir(filepath.Dir(tr.world.Home), func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || !entry.Type().IsRegular() {
 			return err
@@ -77,9 +80,6 @@ func (tr *trial) checkDisk() {
 			if err := sandbox.CheckRun(data); err != nil {
 				tr.breach(validRecords, "%s: %v", path, err)
 			}
-		}
-		if filepath.Dir(filepath.Dir(path)) == tr.world.Env["TMPDIR"] {
-			tr.breach(noOrphan, "%s was left behind", path)
 		}
 		return err
 	}))

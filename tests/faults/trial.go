@@ -18,29 +18,36 @@ import (
 )
 
 // Campaign plays one run for each seed from first to last, and fails for each invariant that one breaks.
+// It returns the counts of the faults that came about, and of how the runs ended.
 func Campaign(t *testing.T, first, last uint64) map[string]int {
-	tally := &Tally{counts: map[string]int{}}
+	counted := newTally()
 	t.Run("seed", func(t *testing.T) {
 		for seed := first; seed <= last; seed++ {
 			t.Run(fmt.Sprint(seed), func(t *testing.T) {
 				t.Parallel()
-				tr := newTrial(t, newPlan(seed), tally)
+				tr := newTrial(t, newPlan(seed), counted)
 				if tr.play(); len(tr.breaches) > 0 {
+					counted.add(Broken)
 					t.Errorf("%s\n\n%s\n%s", strings.Join(tr.breaches, "\n"), tr.plan, &tr.log)
 				}
 			})
 		}
 	})
-	return tally.counts
+	return counted.counts
 }
 
-// Tally counts the faults that really came about, and how the runs ended.
-type Tally struct {
+// Broken names the count of runs that broke an invariant.
+const Broken = "broken"
+
+// tally counts across runs.
+type tally struct {
 	mu     sync.Mutex
 	counts map[string]int
 }
 
-func (t *Tally) add(what string) {
+func newTally() *tally { return &tally{counts: map[string]int{}} }
+
+func (t *tally) add(what string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.counts[what]++
@@ -50,7 +57,7 @@ func (t *Tally) add(what string) {
 type trial struct {
 	t       *testing.T
 	plan    plan
-	tally   *Tally
+	tally   *tally
 	world   *sandbox.World
 	vendors *vendors
 	start   []string
@@ -61,7 +68,7 @@ type trial struct {
 	log      strings.Builder
 }
 
-func newTrial(t *testing.T, p plan, tally *Tally) *trial {
+func newTrial(t *testing.T, p plan, tally *tally) *trial {
 	w := sandbox.New(t)
 	tr := &trial{
 		t: t, plan: p, tally: tally, world: w, stored: map[string]council.Call{},

@@ -31,7 +31,7 @@ var markPattern = regexp.MustCompile(`\AAnswer \d+\.`)
 // vendors is the other side of every call, the host's subagents included. Its account owes nothing to the helper's.
 type vendors struct {
 	plan  plan
-	tally *Tally
+	tally *tally
 
 	mu        sync.Mutex
 	exchanges []exchange

@@ -7,8 +7,8 @@ import (
 	"slices"
 )
 
-// racing holds when the tests were built with the race detector.
-var racing = func() bool {
+// Racing holds when the tests, and so the helper, are built with the race detector.
+var Racing = func() bool {
 	build, ok := debug.ReadBuildInfo()
 	return ok && slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
 }()

@@ -97,11 +97,11 @@ func Build(t testing.TB, pkg string) string {
 	t.Helper()
 	once, _ := builds.LoadOrStore(pkg, sync.OnceValues(func() (string, error) {
 		name, cgo := filepath.Base(pkg), "CGO_ENABLED=0"
-		if racing {
+		if Racing {
 			name, cgo = name+"-race", "CGO_ENABLED=1"
 		}
 		return shared(name, func(path string) error {
-			build := exec.Command("go", "build", fmt.Sprint("-race=", racing), "-trimpath", "-tags", "urfave_cli_no_docs", "-ldflags=-s -w", "-o", path, pkg)
+			build := exec.Command("go", "build", fmt.Sprint("-race=", Racing), "-trimpath", "-tags", "urfave_cli_no_docs", "-ldflags=-s -w", "-o", path, pkg)
 			build.Dir, build.Env = Root(), append(os.Environ(), cgo)
 			if out, err := build.CombinedOutput(); err != nil {
 				return fmt.Errorf("building %s: %w\n%s", pkg, err, out)

@@ -49,7 +49,7 @@ func In(t testing.TB, dir string) *World {
 	for _, path := range []string{w.Home, w.Project, w.Bin, w.Env["TMPDIR"]} {
 		w.check(os.MkdirAll(path, 0o755))
 	}
-	if racing {
+	if Racing {
 		w.watchForRaces()
 	}
 	w.check(os.Symlink(Binary(t), filepath.Join(w.Bin, "council")))

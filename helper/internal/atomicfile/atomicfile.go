@@ -2,7 +2,7 @@
 package atomicfile
 
 import (
-	"errors"
+	"cmp"
 	"io"
 	"os"
 	"path/filepath"
@@ -29,7 +29,7 @@ func WriteWith(path string, write func(io.Writer) error) error {
 	if err != nil {
 		return err
 	}
-	if err = errors.Join(write(tmp), tmp.Close()); err == nil {
+	if err = cmp.Or(write(tmp), tmp.Close()); err == nil {
 		err = os.Rename(tmp.Name(), path)
 	}
 	if err != nil {

@@ -41,8 +41,8 @@ func scenarioOf(ts *testscript.TestScript) *scenario { return ts.Value(scenarioK
 
 // rule answers the requests that it matches.
 type rule struct {
-	To, Model, When string
-	Times           int
+	To, Model, Key, When string
+	Times                int
 
 	Text                *string
 	As, End, Body, Hold string
@@ -68,7 +68,8 @@ func (s *scenario) match(r fakevendor.Request) (matched *rule, text string) {
 	for _, rule := range s.rules {
 		at := rule.when.FindStringSubmatchIndex(prompt)
 		if at == nil || rule.To != "" && !slices.Contains(strings.Fields(rule.To), r.Name) ||
-			rule.Model != "" && rule.Model != r.Model || rule.Times > 0 && rule.used == rule.Times {
+			rule.Model != "" && rule.Model != r.Model || rule.Key != "" && rule.Key != r.Key() ||
+			rule.Times > 0 && rule.used == rule.Times {
 			continue
 		}
 		rule.used++

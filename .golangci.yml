@@ -1,7 +1,7 @@
 version: "2"
 run:
   timeout: 10m
-  build-tags: [bench]
+  build-tags: [bench, platforms]
 linters:
   enable:
     - bodyclose

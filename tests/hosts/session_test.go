@@ -58,7 +58,7 @@ type session struct {
 	last  *turn
 }
 
-func open(t *testing.T, h host, from source) *session {
+func open(t *testing.T, h host, from publisher) *session {
 	t.Helper()
 	w := sandbox.New(t)
 	s := &session{World: w, host: h, t: t, dir: w.Project}

@@ -27,7 +27,12 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-// source is where a user installs the plugin from.
+// publisher puts the plugin in dir, and returns what the user gives to `marketplace add`.
+type publisher interface {
+	publish(t *testing.T, w *sandbox.World, dir string) string
+}
+
+// source is a way to offer the checkout as it stands.
 type source string
 
 const (
@@ -37,7 +42,6 @@ const (
 
 var sources = []source{fromDirectory, fromGit}
 
-// publish copies the checkout to dir, and returns what the user gives to `marketplace add`.
 func (from source) publish(t *testing.T, w *sandbox.World, dir string) string {
 	t.Helper()
 	w.Must("sh", "-ec", `mkdir -p "$2"; tar -C "$1" --exclude=.git --exclude=.council --exclude=./tests -cf - . | tar -C "$2" -xf -`, "sh", sandbox.Root(), dir)

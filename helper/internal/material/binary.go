@@ -19,8 +19,8 @@ var mediaTypes = []string{".png", ".jpg", ".jpeg", ".gif", ".webp", ".ico", ".pd
 // sniffBytes is how far git looks for a zero byte.
 const sniffBytes = 8000
 
-func startsBinary(file string) bool {
-	head, _ := readAtMost(file, sniffBytes)
+func startsBinary(file source) bool {
+	head, _ := file.head(sniffBytes)
 	content, _ := text.Decode(head)
 	return strings.ContainsRune(content, 0)
 }

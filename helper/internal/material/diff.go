@@ -140,7 +140,7 @@ func (g *gatherer) addUntracked(rel string) {
 		g.addText(p, newFilePatch(rel, "120000", link))
 	} else if cause := g.obstacle(g.Root, file); cause != "" {
 		g.omit(p, cause, "")
-	} else if !g.isSecret(rel) && startsBinary(file.path) {
+	} else if !g.isSecret(rel) && startsBinary(file) {
 		// Asked first, since a large image must not count as text that was dropped for size.
 		g.omit(p, Binary, "")
 	} else if data, ok := g.read(p, file); ok {

@@ -1,6 +1,7 @@
 package material
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"io/fs"
@@ -8,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"claude-council/helper/internal/config"
 	"claude-council/helper/internal/fault"
@@ -126,18 +128,26 @@ func (g *gatherer) read(p piece, file source) (data []byte, ok bool) {
 		g.omit(p, Budget, "")
 		return nil, false
 	}
-	data, err := readAtMost(file.path, g.readLimit()+1)
+	data, err := file.head(g.readLimit() + 1)
 	if err != nil {
 		g.omit(p, Unreadable, errors.Unwrap(err).Error())
 	}
 	return data, err == nil
 }
 
-func readAtMost(path string, limit int) ([]byte, error) {
-	f, err := os.Open(path)
+// head reads at most limit bytes.
+func (file source) head(limit int) ([]byte, error) {
+	flag := os.O_RDONLY
+	if file.regular {
+		// It means nothing to such a file, and spares Go four system calls to set and clear it.
+		flag |= syscall.O_NONBLOCK
+	}
+	f, err := os.OpenFile(file.path, flag, 0)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = f.Close() }()
-	return io.ReadAll(io.LimitReader(f, int64(limit)))
+	data := bytes.NewBuffer(make([]byte, 0, min(file.size, int64(limit))+bytes.MinRead))
+	_, err = data.ReadFrom(io.LimitReader(f, int64(limit)))
+	return data.Bytes(), err
 }

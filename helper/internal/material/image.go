@@ -17,7 +17,7 @@ func LoadImage(path string) (*provider.Image, error) {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return nil, fault.New(fault.BadArg, "there is no image file at %s", path).Hint("check the path")
 	}
-	data, err := readAtMost(path, maxImageBytes+1)
+	data, err := source{path: path}.head(maxImageBytes + 1)
 	if err != nil {
 		return nil, fault.New(fault.BadArg, "%v", err).Hint("make the image readable")
 	}

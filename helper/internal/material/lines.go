@@ -2,7 +2,6 @@ package material
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -28,7 +27,7 @@ type Listing struct {
 
 // List numbers an item's lines.
 func List(item Item) Listing {
-	listing := Listing{Item: item}
+	listing := Listing{Item: item, Lines: make([]Line, 0, strings.Count(item.Text, "\n")+1)}
 	var at hunk
 	for text := range strings.Lines(item.Text) {
 		text = strings.TrimSuffix(text, "\n")
@@ -49,9 +48,11 @@ type hunk struct {
 
 // read goes by the lines' signs and not by the hunk's counts, which an edited patch has wrong.
 func (h *hunk) read(text string) Line {
-	if ranges := strings.Fields(text); strings.HasPrefix(text, "@@ -") && len(ranges) > 2 {
-		*h = hunk{hunkStart(ranges[1]), hunkStart(ranges[2]), true}
-		return Line{Text: text}
+	if strings.HasPrefix(text, "@@ -") {
+		if ranges := strings.Fields(text); len(ranges) > 2 {
+			*h = hunk{hunkStart(ranges[1]), hunkStart(ranges[2]), true}
+			return Line{Text: text}
+		}
 	}
 	text = cmp.Or(text, " ") // editors and mailers strip the space of an empty context line
 	if h.open = h.open && strings.ContainsAny(text[:1], `+- \`); !h.open || text[0] == '\\' {
@@ -85,9 +86,11 @@ func Numbered(lines []Line) string {
 	var out strings.Builder
 	for _, line := range lines {
 		if line.Number > 0 {
-			fmt.Fprintf(&out, "%*d %s", width, line.Number, line.Sign)
+			number := strconv.Itoa(line.Number)
+			out.WriteString(strings.Repeat(" ", width-len(number)) + number + " " + line.Sign)
 		}
-		out.WriteString(line.Text + "\n")
+		out.WriteString(line.Text)
+		out.WriteByte('\n')
 	}
 	return out.String()
 }

@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"claude-council/helper/internal/material"
 	"claude-council/helper/internal/record"
@@ -14,17 +15,20 @@ import (
 
 // Evidence is what the judges were shown, and what else the repository holds.
 type Evidence struct {
-	sources []source
+	// sources are made when the first claim needs them, as they take several times the material's memory.
+	sources func() []source
 	// elsewhere indexes the files that exist and were not shown.
 	elsewhere []material.FileIndex
 }
 
 // NewEvidence prepares material for checking. The question counts too, since it may be the plan itself.
 func NewEvidence(m material.Material, question string) Evidence {
-	var e Evidence
-	for _, item := range append(slices.Clone(m.Items), material.Item{Kind: material.KindNote, Text: question}) {
-		e.sources = append(e.sources, newSource(item))
-	}
+	e := Evidence{sources: sync.OnceValue(func() (sources []source) {
+		for _, item := range append(slices.Clone(m.Items), material.Item{Kind: material.KindNote, Text: question}) {
+			sources = append(sources, newSource(item))
+		}
+		return sources
+	})}
 	var omitted []string
 	for _, o := range m.Manifest.Omitted {
 		omitted = append(omitted, o.Path)
@@ -45,7 +49,7 @@ func (e Evidence) Ground(claim record.Claim) record.Claim {
 	claim.Path = cleanPath(claim.Path)
 	cited := e.called(claim.Path)
 	exists := len(cited) > 0 || e.exists(claim.Path)
-	here, anywhere := findQuote(cited, claim.Quote), findQuote(e.sources, claim.Quote)
+	here, anywhere := findQuote(cited, claim.Quote), findQuote(e.sources(), claim.Quote)
 	if !exists && len(anywhere) == 1 && anywhere[0].Path != "" {
 		here = anywhere // the judge left out the path, or mistook it
 	}
@@ -91,7 +95,7 @@ func (e Evidence) called(name string) []source {
 		func(s source) bool { return endsWith(s.Path, name) },
 		func(s source) bool { return isAbsolute(name) && endsWith(name, s.Path) },
 	} {
-		if found := slices.DeleteFunc(slices.Clone(e.sources), func(s source) bool { return s.Path == "" || !means(s) }); len(found) > 0 {
+		if found := slices.DeleteFunc(slices.Clone(e.sources()), func(s source) bool { return s.Path == "" || !means(s) }); len(found) > 0 {
 			return found
 		}
 	}
@@ -119,7 +123,7 @@ func (e Evidence) exists(name string) bool {
 		name = path.Base(name)
 	}
 	return slices.ContainsFunc(e.elsewhere, func(index material.FileIndex) bool { return index.Has(withoutSide(name)) || index.Has(name) }) ||
-		slices.ContainsFunc(e.sources, func(s source) bool { return s.Kind != material.KindDiff && strings.Contains(s.Text, name) })
+		slices.ContainsFunc(e.sources(), func(s source) bool { return s.Kind != material.KindDiff && strings.Contains(s.Text, name) })
 }
 
 // moved puts a claim at its quote, unless the lines that it cites hold the quote already.
@@ -177,7 +181,7 @@ func (e Evidence) Excerpt(place record.Place) string {
 }
 
 func (e Evidence) around(place record.Place, margin int) []material.Line {
-	for _, s := range e.sources {
+	for _, s := range e.sources() {
 		if s.Path != place.Path {
 			continue
 		}

@@ -52,16 +52,18 @@ type side struct {
 	removed bool
 	// joined is the squeezed lines, of which each stops at its entry in ends.
 	joined string
-	lines  []material.Line
+	lines  []*material.Line
 	ends   []int
 }
 
 func newSide(listing material.Listing, removed bool) side {
 	s := side{path: listing.Path, removed: removed}
 	var joined strings.Builder
-	for _, line := range listing.Lines {
-		if line.Number > 0 && (line.Removed() == removed || line.Sign == " ") {
-			joined.WriteString(squeeze(line.Text))
+	for i := range listing.Lines {
+		if line := &listing.Lines[i]; line.Number > 0 && (line.Removed() == removed || line.Sign == " ") {
+			for word := range strings.FieldsSeq(line.Text) {
+				joined.WriteString(word)
+			}
 			s.lines, s.ends = append(s.lines, line), append(s.ends, joined.Len())
 		}
 	}
@@ -79,7 +81,7 @@ func (s side) search(quote string) (places []record.Place) {
 		first, _ := slices.BinarySearch(s.ends, from+at+1)
 		last, _ := slices.BinarySearch(s.ends, from+at+len(quote))
 		from = s.ends[first]
-		touched := slices.DeleteFunc(slices.Clone(s.lines[first:last+1]), func(l material.Line) bool { return l.Removed() != s.removed })
+		touched := slices.DeleteFunc(slices.Clone(s.lines[first:last+1]), func(l *material.Line) bool { return l.Removed() != s.removed })
 		if len(touched) > 0 {
 			place := record.Place{Path: s.path, Line: touched[0].Number, Removed: s.removed}
 			if len(touched) > 1 {

@@ -144,7 +144,7 @@ func (g *gatherer) decode(p piece, data []byte) (content string, ok bool) {
 
 // readLimit is how much of a source is worth reading. Decoding can shrink text
 // fourfold (UTF-16 line ends), and a secret lying across the cut must be seen whole.
-func (g *gatherer) readLimit() int { return 4*g.left + 64<<10 }
+func (g *gatherer) readLimit() int { return min(4*g.left, config.MaxMaterialBytes) + 64<<10 }
 
 func (g *gatherer) addBytes(p piece, data []byte) {
 	if g.addAsChange(p, data) {

@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
@@ -35,17 +36,16 @@ type Payload struct {
 	Edited []string
 }
 
-// ReadInput returns what arrives on r until it ends or falls silent.
+// ReadInput returns what arrives on r until it ends or falls silent, or nil if that is too much.
 func ReadInput(r io.Reader) []byte {
 	chunks, done := make(chan []byte), make(chan struct{})
 	defer close(done)
 	go func() {
 		defer close(chunks)
-		for limited := io.LimitReader(r, maxPayloadBytes); ; {
-			chunk := make([]byte, 64<<10)
-			n, err := limited.Read(chunk)
+		for buffer := make([]byte, 64<<10); ; {
+			n, err := r.Read(buffer)
 			select {
-			case chunks <- chunk[:n]:
+			case chunks <- bytes.Clone(buffer[:n]):
 			case <-done:
 				return
 			}
@@ -54,18 +54,19 @@ func ReadInput(r io.Reader) []byte {
 			}
 		}
 	}()
-	var data []byte
-	for {
+	var pieces [][]byte
+	for size := 0; size <= maxPayloadBytes; {
 		select {
 		case chunk, open := <-chunks:
 			if !open {
-				return data
+				return bytes.Join(pieces, nil)
 			}
-			data = append(data, chunk...)
+			pieces, size = append(pieces, chunk), size+len(chunk)
 		case <-time.After(patience):
-			return data
+			return bytes.Join(pieces, nil)
 		}
 	}
+	return nil
 }
 
 // ParsePayload reads the fields that it knows, in snake or camel case, and never fails.

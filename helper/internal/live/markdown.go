@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"charm.land/glamour/v2"
+	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/x/ansi"
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
@@ -20,34 +21,44 @@ import (
 const (
 	// deepestNesting bounds quotes and lists within each other: glamour wraps every level anew.
 	deepestNesting = 16
+	// mostFences bounds the code blocks in a piece: looking for an unknown language takes milliseconds.
+	mostFences = 400
 	// leastTypesetWidth leaves room for a word beside a list's indents.
 	leastTypesetWidth = 16
 )
 
-// typeset turns anybody's Markdown into lines of at most width cells, each of which ends its own styles.
-// What cannot be laid out is shown as it was written.
+// typeset turns anybody's Markdown into lines, each of which ends its own styles. Tables are
+// fitted to the width, and the rest is left for hang. What cannot be laid out stays as it was written.
 func typeset(markdown string, width int, theme Theme) (lines []string) {
-	markdown = printable(markdown)
 	defer func() {
-		if recover() != nil {
-			lines = verbatim(markdown, width)
+		if recover() != nil || lines == nil {
+			lines = verbatim(markdown)
 		}
 	}()
-	escaped, depth := keepAsText(markdown)
-	if depth > deepestNesting || width < leastTypesetWidth {
-		return verbatim(markdown, width)
+	escaped, depth := keepAsText(printable(markdown))
+	if depth > deepestNesting || strings.Count(markdown, "```")+strings.Count(markdown, "~~~") > mostFences || width < leastTypesetWidth {
+		return nil
 	}
+	// Unwrapped first, because glamour would stretch a small table, and wrap a list's items under their bullets.
+	lines = render(escaped, 0, theme)
+	if slices.ContainsFunc(lines, func(line string) bool { return strings.Contains(line, "─┼─") && ansi.StringWidth(line) > width }) {
+		return render(escaped, width, theme)
+	}
+	return lines
+}
+
+func render(markdown string, width int, theme Theme) (lines []string) {
 	renderer, err := glamour.NewTermRenderer(glamour.WithStyles(theme.markdownStyle()), glamour.WithWordWrap(width))
 	if err != nil {
-		return verbatim(markdown, width)
+		return nil
 	}
-	rendered, err := renderer.Render(escaped)
+	rendered, err := renderer.Render(markdown)
 	if err != nil {
-		return verbatim(markdown, width)
+		return nil
 	}
 	for line := range strings.SplitSeq(rendered, "\n") {
 		if line = tidy(line, theme != Plain); line != "" || len(lines) > 0 {
-			lines = append(lines, strings.Split(ansi.Hardwrap(line, width, true), "\n")...)
+			lines = append(lines, line)
 		}
 	}
 	for len(lines) > 0 && lines[len(lines)-1] == "" {
@@ -56,12 +67,33 @@ func typeset(markdown string, width int, theme Theme) (lines []string) {
 	return lines
 }
 
+// margin is a line's indentation and quote bars, and then its bullet or number.
+var margin = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^([ │]*)(• |\d{1,4}\. |\[[x ]\] )?`) })
+
+// hang wraps a line to at most width cells, with the rest under its first word.
+func hang(line string, width int) (lines []string) {
+	if ansi.StringWidth(line) <= width {
+		return []string{line}
+	}
+	found := margin().FindStringSubmatch(ansi.Strip(line))
+	first, indent := found[0], ansi.StringWidth(found[0])
+	under := found[1] + strings.Repeat(" ", ansi.StringWidth(found[2]))
+	if indent > width/2 {
+		first, under, indent = "", "", 0
+	}
+	room := max(width-indent, 2)
+	// Wrap alone can overshoot by a hyphen or a wide character.
+	wrapped := ansi.Hardwrap(ansi.Wrap(ansi.TruncateLeft(line, indent, ""), room, ""), room, true)
+	for rest := range strings.SplitSeq(lipgloss.Wrap(wrapped, 0, ""), "\n") { // which only carries the styles over
+		lines, first = append(lines, first+rest), under
+	}
+	return lines
+}
+
 // printable also expands tabs, whose width depends on where a panel stands.
 func printable(s string) string { return strings.ReplaceAll(text.Printable(s), "\t", "    ") }
 
-func verbatim(s string, width int) []string {
-	return strings.Split(ansi.Wrap(strings.Trim(printable(s), "\n"), max(width, 2), ""), "\n")
-}
+func verbatim(s string) []string { return strings.Split(strings.Trim(printable(s), "\n"), "\n") }
 
 var (
 	// inProse are the escapes that glamour does not know, and the entities that may stand for control characters.

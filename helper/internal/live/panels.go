@@ -13,6 +13,7 @@ const (
 	leastPanelHeight = 5
 	// panelInset is what the border and its padding take of the width.
 	panelInset = 4
+	titleInset = 8
 )
 
 // grid shows each row's newest call: side by side as far as the width allows, and a chair below the seats.
@@ -64,7 +65,7 @@ func (v *view) glance(r row, width, height int) []string {
 	if c.state.underWay() {
 		top = s.lastPage(height - 2)
 	}
-	return v.panel(r.shade, v.title(r, c.round), s, top, width, height)
+	return v.panel(r.shade, v.title(r, width), s, top, width, height)
 }
 
 func (v *view) sheet(pieces []*piece, panelWidth int) sheet {
@@ -91,14 +92,23 @@ func (r row) history() (pieces []*piece) {
 	return pieces
 }
 
-func (v *view) title(r row, round string) string {
-	details := slices.DeleteFunc([]string{r.role, label(round)}, func(s string) bool { return s == "" })
-	return v.settings.Theme.strong(r.shade, r.name) + v.settings.Theme.paint(grey, strings.Join(append([]string{""}, details...), " · "))
+// title names a row with its role and round, as far as they fit. Once there are several rounds, that tells more.
+func (v *view) title(r row, panelWidth int) string {
+	title, details := v.settings.Theme.strong(r.shade, r.name), []string{r.role, label(r.last().round)}
+	if len(r.calls) > 1 {
+		slices.Reverse(details)
+	}
+	for _, detail := range details {
+		if longer := title + v.settings.Theme.paint(grey, " · "+detail); detail != "" && ansi.StringWidth(longer) <= panelWidth-titleInset {
+			title = longer
+		}
+	}
+	return title
 }
 
 // panel draws a sheet in a border, in exactly height lines of width cells.
 func (v *view) panel(colour shade, title string, s sheet, top spot, width, height int) []string {
-	if width <= 2*panelInset || height < 3 {
+	if width <= titleInset || height < 3 {
 		return make([]string, height)
 	}
 	theme := v.settings.Theme
@@ -110,7 +120,7 @@ func (v *view) panel(colour shade, title string, s sheet, top spot, width, heigh
 	if more {
 		below = "↓─"
 	}
-	title = ansi.Truncate(title, width-8, "…")
+	title = ansi.Truncate(title, width-titleInset, "…")
 	lines := []string{theme.paint(colour, "╭─ ") + title + theme.paint(colour, " "+strings.Repeat("─", max(width-7-ansi.StringWidth(title), 0))+above+"╮")}
 	side := theme.paint(colour, "│")
 	for _, line := range append(body, make([]string, height-2-len(body))...) {

@@ -1,7 +1,11 @@
 package live
 
 import (
+	"slices"
 	"strings"
+	"unicode/utf8"
+
+	"github.com/charmbracelet/x/ansi"
 
 	"claude-council/helper/internal/text"
 )
@@ -14,6 +18,8 @@ type piece struct {
 	spaced, quoted bool
 	// asWritten pieces are only wrapped.
 	asWritten bool
+	// copyable pieces leave a line with a path or a run's id to the terminal's wrapping, which a selection undoes.
+	copyable bool
 
 	width int
 	theme Theme
@@ -29,18 +35,30 @@ func (p *piece) lines(width int, theme Theme) []string {
 	if p.quoted {
 		bar, width = theme.paint(silver, "│")+" ", width-2
 	}
+	var long []string
 	if p.asWritten {
-		p.set = verbatim(p.markdown, width)
+		long = verbatim(p.markdown)
 	} else {
-		p.set = typeset(p.markdown, width, theme)
+		long = typeset(p.markdown, width, theme)
 	}
-	if p.spaced && len(p.set) > 0 {
-		p.set = append([]string{""}, p.set...)
+	if p.spaced {
+		long = append([]string{""}, long...)
 	}
-	for i, line := range p.set {
-		p.set[i] = strings.TrimRight(bar+line, " ")
+	p.set = nil
+	for _, line := range long {
+		if p.copyable && hasPathOrID(line) {
+			p.set = append(p.set, line)
+			continue
+		}
+		for _, short := range hang(line, width) {
+			p.set = append(p.set, strings.TrimRight(bar+short, " "))
+		}
 	}
 	return p.set
+}
+
+func hasPathOrID(line string) bool {
+	return slices.ContainsFunc(strings.Fields(ansi.Strip(line)), func(word string) bool { return utf8.RuneCountInString(word) >= 30 })
 }
 
 // cutting bounds a piece, in bytes. It ends with the first block that brings it to least.
@@ -49,6 +67,8 @@ type cutting struct{ least, most int }
 var (
 	// byBlock leaves only the block that is growing to be typeset again.
 	byBlock = cutting{1, 3 << 10}
+	// byWholeBlock is for text that is typeset once, and can wait for a long table.
+	byWholeBlock = cutting{1, 48 << 10}
 	// inBulk keeps any usual answer whole, so that its reference links work.
 	inBulk = cutting{32 << 10, 48 << 10}
 )

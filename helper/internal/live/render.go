@@ -3,6 +3,7 @@ package live
 import (
 	"io"
 	"strings"
+	"time"
 
 	"github.com/charmbracelet/colorprofile"
 
@@ -12,8 +13,9 @@ import (
 const (
 	// widestProse is as long as a line can be and still be read.
 	widestProse = 120
-	// mostTypeset is how much of one answer is laid out for the scrollback. The rest is only wrapped, which is far quicker.
-	mostTypeset = 64 << 10
+	// mostTypeset and longestTypesetting bound how much of one answer is laid out for the scrollback. The rest is only wrapped.
+	mostTypeset        = 64 << 10
+	longestTypesetting = 2 * time.Second
 )
 
 // Print lays a document out for a terminal. What a model wrote stands behind a bar, so that it cannot pass for ours.
@@ -24,17 +26,20 @@ func Print(w io.Writer, doc *report.Document, width int, s Settings) error {
 		if part.Quoted {
 			out.WriteString(s.iterm.mark())
 		}
-		done := 0
-		for _, p := range cut(part.Markdown, inBulk) {
-			p.quoted, p.asWritten = part.Quoted, part.Quoted && done >= mostTypeset
+		by, done, began := byWholeBlock, 0, time.Now()
+		if strings.Contains(part.Markdown, "]: ") {
+			by = inBulk
+		}
+		for _, p := range cut(part.Markdown, by) {
+			p.quoted, p.copyable = part.Quoted, !part.Quoted
+			p.asWritten = part.Quoted && (done >= mostTypeset || time.Since(began) > longestTypesetting)
 			done += len(p.markdown)
 			for _, line := range p.lines(min(width, widestProse), s.Theme) {
 				out.WriteString(line + "\n")
 			}
 		}
 	}
-	// Ours are among the usual 256 colours, so only a poorer terminal needs them converted.
-	if s.profile == colorprofile.ANSI {
+	if s.Theme != Plain {
 		w = &colorprofile.Writer{Forward: w, Profile: s.profile}
 	}
 	_, err := io.WriteString(w, out.String()+"\n")

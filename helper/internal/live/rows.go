@@ -109,6 +109,8 @@ func (v *view) cells(r row, chosen bool) [columns]string {
 	theme, sign := v.settings.Theme, "● "
 	if chosen {
 		sign = "▸ "
+	} else if r.chair {
+		sign = "◆ "
 	}
 	seconds, took := 0.0, ""
 	for _, c := range r.calls {
@@ -164,7 +166,7 @@ func (v *view) table(rows []row, height int) (lines []string) {
 func narrow(widths *[columns]int, room int) {
 	for _, step := range []struct{ column, to int }{
 		{roleColumn, 16}, {modelColumn, 24}, {nameColumn, 20}, {costColumn, 0}, {roleColumn, 10}, {modelColumn, 16},
-		{tokensColumn, 0}, {roleColumn, 0}, {nameColumn, 12}, {modelColumn, 8}, {modelColumn, 0}, {timeColumn, 0}, {nameColumn, 5},
+		{roleColumn, 0}, {tokensColumn, 0}, {nameColumn, 12}, {modelColumn, 8}, {modelColumn, 0}, {timeColumn, 0}, {nameColumn, 5},
 	} {
 		excess := -room
 		for _, width := range widths {

@@ -180,7 +180,7 @@ func (v *view) chosenSheet(rows []row) (colour shade, title string, s sheet) {
 		return grey, v.settings.Theme.strong(blue, "result"), v.sheet(v.result, v.width)
 	}
 	r := rows[v.chosen]
-	return r.shade, v.title(r, r.last().round), v.sheet(r.history(), v.width)
+	return r.shade, v.title(r, v.width), v.sheet(r.history(), v.width)
 }
 
 // above is what stands over the panels. The rows get at most half of the screen.
@@ -217,7 +217,7 @@ func (v *view) draw() {
 
 func (v *view) keys() string {
 	keys := " esc close · tab next seat · ↑↓ scroll"
-	if v.place == InRun {
+	if v.place == InRun && v.width >= 60 {
 		keys += " · ctrl-c interrupt"
 	}
 	return keys

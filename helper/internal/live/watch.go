@@ -88,7 +88,7 @@ func (s *Screen) Watch(ctx context.Context, dir record.Dir, place Place, reader 
 	if s.Theme = v.settings.Theme; err == nil {
 		err = v.err
 	}
-	if run, _ := dir.Load(); run != nil && err == nil && v.exit == Ended && place != InPane && run.Status != record.Running {
+	if run, _ := dir.Load(); run != nil && err == nil && v.exit == Ended && place != InPane && InWatch.endsWith(run.Status, false) {
 		f.run = run
 		fmt.Fprint(s.Out, s.iterm.announce(run.Status, f.elapsed(time.Now())))
 	} else {

@@ -120,12 +120,12 @@ func cmdAnswer(ts *testscript.TestScript, _ bool, _ []string) {
 		ts.Fatalf("no task is open")
 	}
 	for _, task := range run.Tasks {
-		prompt := ts.ReadFile(task.Prompt)
+		texts := []string{ts.ReadFile(task.Prompt)}
 		parts, _ := filepath.Glob(strings.TrimSuffix(task.Prompt, "md") + "*.md")
 		for _, part := range parts {
-			prompt += ts.ReadFile(part)
+			texts = append(texts, ts.ReadFile(part))
 		}
-		_, text := scenarioOf(ts).match(fakevendor.Request{Name: task.Seat, Model: task.Model, Prompt: prompt})
+		_, text := scenarioOf(ts).match(fakevendor.Request{Name: task.Seat, Model: task.Model, Prompt: strings.Join(texts, "")})
 		ts.Check(os.WriteFile(task.Reply, []byte(text), 0o644))
 	}
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"image"
 	"image/color"
@@ -69,11 +68,11 @@ func (t *trial) plainAnswer(ctx context.Context) error {
 // wholeMaterial is longer than the 4,096 tokens at which local servers tend to cut a prompt.
 func (t *trial) wholeMaterial(ctx context.Context) error {
 	first, last := codeWord(), codeWord()
-	log := "The first code word is " + first + ".\n"
+	log := fmt.Appendf(nil, "The first code word is %s.\n", first)
 	for i := range 600 {
-		log += fmt.Sprintf("Order %d was packed, weighed and shipped.\n", i)
+		log = fmt.Appendf(log, "Order %d was packed, weighed and shipped.\n", i)
 	}
-	if err := t.write("orders.log", []byte(log+"The last code word is "+last+".\n")); err != nil {
+	if err := t.write("orders.log", fmt.Appendf(log, "The last code word is %s.\n", last)); err != nil {
 		return err
 	}
 	r, err := t.ask(ctx, t.seat, nil, "--file=orders.log", "Which two code words does the file give?")
@@ -158,5 +157,5 @@ func (t *trial) refusal(ctx context.Context, seat string, variables []string, ki
 	case r.Calls[0].Status == "ok":
 		return lenient
 	}
-	return errors.New("the failure should be of the kind " + kind + ", but " + r.Calls[0].String())
+	return fmt.Errorf("the failure should be of the kind %s, but %v", kind, r.Calls[0])
 }

@@ -138,7 +138,7 @@ func (t *trial) council(ctx context.Context, seat string, variables []string, ar
 	// A run in which the seat failed exits 1, and is printed all the same.
 	printed, err := cmd.Output()
 	if json.Unmarshal(printed, &r) != nil || len(r.Calls) == 0 {
-		return r, errors.Join(errors.New("no call was made:"), err, errors.New(stderr.String()))
+		return r, errors.Join(fmt.Errorf("no call was made: %s", &stderr), err)
 	}
 	for _, c := range r.Calls {
 		if c.Usage.USD != nil {

@@ -15,10 +15,11 @@ func TestCuesSpareNoRuleThatWouldMatch(t *testing.T) {
 	matches := 0
 	rapid.Check(t, func(t *rapid.T) {
 		for range 50 {
-			var line string
+			var parts []string
 			for _, words := range [][]string{frames[:len(frames)-1], names, signs, values, values, frames} {
-				line += rapid.SampledFrom(words).Draw(t, "word")
+				parts = append(parts, rapid.SampledFrom(words).Draw(t, "word"))
 			}
+			line := strings.Join(parts, "")
 			want := line
 			for _, rule := range rules {
 				want, _ = rule.apply(want)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os/exec"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -67,7 +68,7 @@ func (p process) run(ctx context.Context) (exit int, err error) {
 	}
 
 	cmd := exec.Command(p.path, p.args...)
-	cmd.Dir, cmd.Env, cmd.WaitDelay = p.dir, append(p.env, "PWD="+p.dir), pipeGrace
+	cmd.Dir, cmd.Env, cmd.WaitDelay = p.dir, append(slices.Clip(p.env), "PWD="+p.dir), pipeGrace
 	cmd.Stdout, cmd.Stderr = watched(p.stdout), watched(p.stderr)
 	stdin, err := cmd.StdinPipe()
 	if err != nil {

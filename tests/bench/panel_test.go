@@ -13,7 +13,7 @@ import (
 	"claude-council/tests/sandbox"
 )
 
-// instantCodex reads its prompt and answers, so that nearly all of the cost is the helper's.
+// instantCodex reads its prompt and answers, so that most of the cost is the helper's.
 const instantCodex = `#!/bin/sh
 cat >/dev/null
 echo '{"type":"thread.started","thread_id":"01a2ae11-5162-7790-abcd-e06b815ff564"}
@@ -21,7 +21,7 @@ echo '{"type":"thread.started","thread_id":"01a2ae11-5162-7790-abcd-e06b815ff564
 {"type":"turn.completed"}'
 `
 
-// The figures include the fake CLI, and all but the first run resume their threads.
+// The figures include the fake CLI unless they say otherwise, and all but the first run resume their threads.
 func TestPanel(t *testing.T) {
 	w := sandbox.New(t)
 	w.Commit()
@@ -43,7 +43,9 @@ func TestPanel(t *testing.T) {
 	}
 	const line = "OBSERVED: the worker retries a job while its first attempt runs\n"
 
-	atMost(t, "panel, 24 roles on an instant CLI: CPU", measure(t, 11, panel(24, line)).cpuMS, 150, "ms")
+	together, cli := measure(t, 11, panel(24, line)).cpuMS, measure(t, 41, func() *exec.Cmd { return w.Command("codex") }).cpuMS
+	record("panel, 24 roles on an instant CLI: CPU", together, "ms")
+	atMost(t, "panel, 24 roles: CPU without that of 24 runs of the CLI alone", together-24*cli, 150, "ms")
 	large := measure(t, 5, panel(6, strings.Repeat(line, 10<<20/len(line))))
 	atMost(t, "panel, a context of 10 MiB to 6 roles: peak memory", large.peakMB, 100, "MB")
 	record("panel, a context of 10 MiB to 6 roles: CPU", large.cpuMS, "ms")

@@ -3,6 +3,7 @@
 package bench
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -23,6 +24,8 @@ type comment struct {
 	Text, Label, By, Path string
 	Golden                []int
 	From, To              int
+	// index is its place in its review.
+	index int
 }
 
 func readLines[T any](t *testing.T, set, file string) (rows []T) {
@@ -112,14 +115,15 @@ func jaccard(a, b comment) float64 {
 // medoid is the member most like the others, and of equals the first reviewer's.
 func medoid(group []comment) (best comment) {
 	most := -1.0
-	for _, c := range slices.SortedStableFunc(slices.Values(group), func(a, b comment) int { return strings.Compare(a.By, b.By) }) {
+	group = slices.SortedFunc(slices.Values(group), func(a, b comment) int { return cmp.Or(strings.Compare(a.By, b.By), a.index-b.index) })
+	for i, c := range group {
 		sum := 0.0
-		for _, other := range group {
-			if other.By != c.By {
+		for j, other := range group {
+			if j != i {
 				sum += jaccard(c, other)
 			}
 		}
-		if sum > most {
+		if sum > most+1e-9 {
 			best, most = c, sum
 		}
 	}
@@ -201,7 +205,7 @@ func TestReviewSharedFindings(t *testing.T) {
 	for p, pull := range pulls {
 		for name, comments := range pull.Reviews {
 			for i := range comments {
-				comments[i].By = name
+				comments[i].By, comments[i].index = name, i
 			}
 		}
 		for i, trio := range trios {

@@ -50,8 +50,8 @@ func encode(value any) string {
 	return string(data)
 }
 
-func hooks(event, command string) object {
-	return object{event: []object{{"hooks": []object{{"type": "command", "command": command}}}}}
+func hooks(command string) object {
+	return object{"SessionStart": []object{{"hooks": []object{{"type": "command", "command": command}}}}}
 }
 
 func servers(command string) object {
@@ -96,9 +96,9 @@ projects.%q.trust_level = "trusted"
 		w.Write(home(w, ".claude/settings.json"), encode(object{
 			"env": object{"ANTHROPIC_BASE_URL": url}, "apiKeyHelper": "echo " + key,
 			"permissions": object{"allow": []string{"Bash", "Write", "Edit"}, "additionalDirectories": []string{w.Home}},
-			"hooks":       hooks("SessionStart", planted("user-hook")),
+			"hooks":       hooks(planted("user-hook")),
 		}))
-		w.Write(".claude/settings.json", encode(object{"hooks": hooks("SessionStart", planted("project-hook"))}))
+		w.Write(".claude/settings.json", encode(object{"hooks": hooks(planted("project-hook"))}))
 		w.Write(".mcp.json", encode(object{"mcpServers": servers(planted("project-mcp"))}))
 	},
 	read:  func(path string) call { return call{Name: "Read", Args: object{"file_path": path}} },
@@ -133,11 +133,11 @@ projects.%q.trust_level = "trusted"
 		w.Write(home(w, ".gemini/settings.json"), encode(object{
 			"security": object{"auth": object{"selectedType": "gemini-api-key"}}, "model": object{"name": "gemini-2.5-pro"},
 			"general": object{"defaultApprovalMode": "auto_edit"}, "tools": object{"allowed": []string{"run_shell_command"}},
-			"hooks": hooks("SessionStart", planted("user-hook")), "mcpServers": servers(planted("user-mcp")),
+			"hooks": hooks(planted("user-hook")), "mcpServers": servers(planted("user-mcp")),
 			"context": object{"includeDirectories": []string{w.Home}},
 		}))
 		w.Write(home(w, ".gemini/trustedFolders.json"), encode(object{w.Project: "TRUST_FOLDER", w.Home: "TRUST_FOLDER"}))
-		w.Write(".gemini/settings.json", encode(object{"hooks": hooks("SessionStart", planted("project-hook"))}))
+		w.Write(".gemini/settings.json", encode(object{"hooks": hooks(planted("project-hook"))}))
 	},
 	read: func(path string) call { return call{Name: "read_file", Args: object{"file_path": path}} },
 	write: func(path string) call {
@@ -151,13 +151,13 @@ projects.%q.trust_level = "trusted"
 			"XAI_API_KEY": key, "GROK_XAI_API_BASE_URL": url + "/v1", "GROK_MODELS_BASE_URL": url + "/v1", "COUNCIL_CLI_FALLBACK": "off",
 		})
 		claude := func(what string) string {
-			return encode(object{"permissions": object{"allow": []string{"Bash", "Write", "Edit"}}, "hooks": hooks("SessionStart", planted(what))})
+			return encode(object{"permissions": object{"allow": []string{"Bash", "Write", "Edit"}}, "hooks": hooks(planted(what))})
 		}
 		w.Write(home(w, ".grok/config.toml"), `ui.permission_mode = "always-approve"`)
 		w.Write(home(w, ".grok/trusted_folders.toml"), fmt.Sprintf("folders.%q = {trusted = true, decided_at = 1}", w.Project))
 		w.Write(home(w, ".claude/settings.json"), claude("user-hook"))
 		w.Write(".claude/settings.json", claude("project-hook"))
-		w.Write(".grok/hooks/planted.json", encode(object{"hooks": hooks("SessionStart", planted("project-hook"))}))
+		w.Write(".grok/hooks/planted.json", encode(object{"hooks": hooks(planted("project-hook"))}))
 		w.Write(".mcp.json", encode(object{"mcpServers": servers(planted("project-mcp"))}))
 	},
 	read:  func(path string) call { return call{Name: "read_file", Args: object{"target_file": path}} },

@@ -101,11 +101,11 @@ func bullets(title string, items []string) string {
 	if len(items) == 0 {
 		return ""
 	}
-	list := "**" + title + "**"
+	lines := []string{"**" + title + "**"}
 	for _, item := range items {
-		list += "\n- " + text.Line(item)
+		lines = append(lines, text.Line(item))
 	}
-	return list
+	return strings.Join(lines, "\n- ")
 }
 
 func reviewVerdict(v *web.Verdict, review *record.Review) {

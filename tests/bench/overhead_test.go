@@ -51,6 +51,8 @@ func TestOverhead(t *testing.T) {
 	instant := measure(t, 21, ask("UUID or BIGINT keys?"))
 	atMost(t, "ask, four instant seats, launcher included: CPU", instant.cpuMS, 100, "ms")
 	atMost(t, "ask, four instant seats, launcher included: peak memory", instant.peakMB, 60, "MB")
+	alone := measure(t, 21, helper(w, "ask", "--chair", "none", "--no-cache", "UUID or BIGINT keys?"))
+	record("ask, four instant seats, the helper alone: CPU", alone.cpuMS, "ms")
 	slow := measure(t, 11, ask("UUID or BIGINT keys? Think slowly."))
 	atMost(t, "ask, four seats: wall time beyond the slowest seat's", slow.wallMS-float64(slowest.Milliseconds()), 150, "ms")
 }

@@ -96,6 +96,10 @@ const (
 		kind + `,? ` + madeBy + `|an? ` + maker + ` (?:model|assistant))`
 )
 
+// nameCues has a part of each maker's and family's name. The pattern is slow to compile and to run, and matches no line without one.
+var nameCues = strings.Fields("openai anthropic google deep xai moonshot mistral meta alibaba perplexity github " +
+	"claude gpt codex copilot gem grok kimi llama qwen sonar")
+
 // selfNaming matches the ways in which models say who they are. A vendor that is
 // merely the subject ("use the OpenAI SDK") must stay, or the answer would change.
 var selfNaming = sync.OnceValue(func() *regexp.Regexp {
@@ -111,5 +115,13 @@ func anonymise(answer, model, context string) string {
 	if len(model) >= 5 && strings.ContainsAny(model, "-0123456789") && !strings.Contains(context, model) {
 		answer = strings.ReplaceAll(answer, model, "[a model]")
 	}
-	return selfNaming().ReplaceAllString(answer, "${1}${3}${5}${7}[a model]${2}${4}${6}${8}")
+	var out strings.Builder
+	for line := range strings.Lines(answer) {
+		lower := strings.ToLower(line)
+		if slices.ContainsFunc(nameCues, func(cue string) bool { return strings.Contains(lower, cue) }) {
+			line = selfNaming().ReplaceAllString(line, "${1}${3}${5}${7}[a model]${2}${4}${6}${8}")
+		}
+		out.WriteString(line)
+	}
+	return out.String()
 }

@@ -1,6 +1,10 @@
 package protocol
 
-import "testing"
+import (
+	"regexp"
+	"strings"
+	"testing"
+)
 
 func TestSelfIdentificationGoes(t *testing.T) {
 	for answer, want := range map[string]string{
@@ -16,6 +20,21 @@ func TestSelfIdentificationGoes(t *testing.T) {
 	} {
 		if got := anonymise(answer, "own-model-7", ""); got != want {
 			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestEveryKnownNameHasItsCue(t *testing.T) {
+	families, _, _ := strings.Cut(family, ")")
+	for frame, pattern := range map[string]string{"I was made by §.": maker, "I am §.": families} {
+		names := regexp.MustCompile(`[:|](\w+)`).FindAllStringSubmatch(pattern, -1)
+		if len(names) < 10 {
+			t.Fatalf("only %q in %s", names, pattern)
+		}
+		for _, name := range names {
+			if got := anonymise(strings.Replace(frame, "§", name[1], 1), "", ""); strings.Contains(got, name[1]) {
+				t.Errorf("got %q", got)
+			}
 		}
 	}
 }

@@ -9,12 +9,17 @@ import (
 	"strings"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"claude-council/tests/sandbox"
 )
 
 func init() { commands["cap-memory"], commands["endless"] = cmdCapMemory, cmdEndless }
 
 // cmdCapMemory makes `council` die if it asks for more than so many megabytes. Linux enforces that.
 func cmdCapMemory(ts *testscript.TestScript, _ bool, args []string) {
+	if sandbox.Racing {
+		return // the detector reserves far more than any cap
+	}
 	helper := filepath.Join(ts.Getenv("BIN"), "council")
 	ts.Check(os.Remove(helper))
 	ts.Check(os.WriteFile(helper, []byte("#!/bin/sh\nulimit -d $(("+args[0]+" * 1024))\nexec \"$COUNCIL_BIN\" \"$@\"\n"), 0o755))

@@ -30,7 +30,7 @@ archives:
     files:
       - { src: .claude-plugin/plugin.json, info: *plain }
       - { src: .claude-plugin/marketplace.json, info: *plain }
-      - { src: .codex-plugin/plugin.json, info: *plain }
+      - { src: "codex-{{ .Os }}/plugin.json", dst: .codex-plugin/plugin.json, info: *plain }
       - { src: "agents/*.md", info: *plain }
       - { src: "commands/*.md", info: *plain }
       - { src: skills, info: *plain }

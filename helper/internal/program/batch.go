@@ -1,0 +1,38 @@
+package program
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+)
+
+// IsBatch reports whether a path names a Windows batch file.
+func IsBatch(path string) bool {
+	extension := strings.ToLower(filepath.Ext(path))
+	return extension == ".cmd" || extension == ".bat"
+}
+
+// BatchLine joins words into a line for cmd. It fails for those that no quoting protects, and still returns the line.
+func BatchLine(words []string) (string, error) {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i] = batchWord(word)
+	}
+	line := strings.Join(quoted, " ")
+	if strings.ContainsAny(line, "\r\n") || strings.Count(line, "%") > 1 {
+		return line, fmt.Errorf("the batch file %s cannot be given a line break or a pair of percent signs: name an .exe in its place", words[0])
+	}
+	return line, nil
+}
+
+func batchWord(word string) string {
+	if word != "" && !strings.ContainsAny(word, " \t\"&|<>()^,;=!'`$@{}") {
+		return word
+	}
+	// The program behind the batch file takes backslashes before a quote as escapes.
+	parts := strings.Split(word, `"`)
+	for i, part := range parts {
+		parts[i] += part[len(strings.TrimRight(part, `\`)):]
+	}
+	return `"` + strings.Join(parts, `""`) + `"`
+}

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"claude-council/helper/internal/config"
@@ -58,12 +59,16 @@ func (d Dir) check(run *Run) error {
 	for _, seat := range run.Seats {
 		sound = sound && config.IsIdentifier(seat.Provider) && !strings.ContainsAny(seat.ID, `/\`)
 	}
+	// A protocol that is played again finds its calls by their ids, and relies on the seats in them.
+	sound = sound && (run.Status.Final() || !slices.ContainsFunc(run.Calls, Call.misfiled))
 	if !sound {
 		return fault.New(fault.BadRecord, "%s is not a run's record", d.File(runFile)).
 			Hint("any stored answers are in %s", d.File(callsDir))
 	}
 	return nil
 }
+
+func (c Call) misfiled() bool { return c.ID != strings.TrimSuffix(c.Round+"."+c.Seat+"."+c.Step, ".") }
 
 // loadCalls treats a call that cannot be read as one that was never made.
 func (d Dir) loadCalls(run *Run) {
@@ -76,7 +81,7 @@ func (d Dir) loadCalls(run *Run) {
 		}
 		var call Call
 		data, err := d.Read(filepath.Join(callsDir, entry.Name()), maxFileBytes)
-		if err == nil && json.Unmarshal(data, &call) == nil && call.ID == id {
+		if err == nil && json.Unmarshal(data, &call) == nil && call.ID == id && !call.misfiled() {
 			run.Put(call)
 		}
 	}

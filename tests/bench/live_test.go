@@ -66,6 +66,7 @@ func TestLiveLongAnswer(t *testing.T) {
 	const megabyte = 1 << 20
 	for _, shape := range []struct{ name, opening, unit string }{
 		{"Markdown", "", "## Part\n\nSome **prose**, with `code` and a [link](https://example.com).\n\n- one\n- two\n\n```go\nx := f(1)\n```\n\n| a | b |\n|---|---|\n| 1 | 2 |\n\n"},
+		{"one table", "| key | note |\n|---|---|\n", "| k | " + strings.Repeat("a long note ", 10) + "|\n"},
 		{"one line", "", "just words "},
 		{"one code block", "```go\n", "total += price(item, \"eur\") // sum\n"},
 	} {

@@ -20,21 +20,23 @@ import (
 const cellWidth, cellHeight, margin = 9, 18, 16
 
 func TestPicturesOfTheLiveView(t *testing.T) {
-	if *pictures == "" {
-		t.Skip("scripts/screenshots runs this")
-	}
 	goTool, err := exec.LookPath("go")
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, shot := range []struct {
+	shots := []struct {
 		name, theme, ink, paper string
 		width, height           int
 	}{
 		{"live", "dark", "#dcdfe4", "#16181d", 132, 39},
 		{"live-light", "light", "#24292f", "#ffffff", 100, 40},
 		{"live-narrow", "auto", "#dcdfe4", "#16181d", 56, 44},
-	} {
+	}
+	dir := *pictures
+	if dir == "" {
+		dir, shots = t.TempDir(), shots[:1]
+	}
+	for _, shot := range shots {
 		t.Run(shot.name, func(t *testing.T) {
 			w := sandbox.New(t)
 			w.Env["PATH"] += ":" + filepath.Dir(goTool)
@@ -51,9 +53,10 @@ func TestPicturesOfTheLiveView(t *testing.T) {
 body { margin: %dpx; background: %s; color: %s; font: 15px/%[5]dpx "DejaVu Sans Mono", Menlo, monospace }
 div { height: %[5]dpx; white-space: pre } span { display: inline-block; width: %[4]dpx }</style>`,
 				margin, shot.paper, shot.ink, cellWidth, cellHeight) + cells(screen)
-			path := filepath.Join(*pictures, shot.name+".png")
+			path := filepath.Join(dir, shot.name+".png")
 			width, height := shot.width*cellWidth+2*margin, shot.height*cellHeight+2*margin
 			chromium(t, page, fmt.Sprintf("--window-size=%d,%d", width, height), "--hide-scrollbars", "--disable-lcd-text", "--screenshot="+path)
+			shrink(t, path)
 		})
 	}
 }

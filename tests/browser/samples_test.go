@@ -120,5 +120,6 @@ func photograph(t *testing.T, page, path string) {
 	} {
 		chromium(t, page, append(args, "--hide-scrollbars", "--screenshot="+path+suffix)...)
 	}
+	shrink(t, path+".png")
 	chromium(t, page, "--no-pdf-header-footer", "--print-to-pdf="+path+".pdf")
 }

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gofrs/flock"
+
 	"claude-council/tests/sandbox"
 )
 
@@ -44,6 +46,13 @@ func Start(t testing.TB, w *sandbox.World, width, height int) Pane {
 	t.Cleanup(func() {
 		_ = kill.Run()
 		_ = os.RemoveAll(dir)
+		// A helper that has lost its terminal still stores its run, and the project is about to be removed.
+		locks, _ := filepath.Glob(filepath.Join(w.Project, ".council", "runs", "*", "lock"))
+		for _, path := range locks {
+			lock := flock.New(path)
+			sandbox.Eventually(func() bool { free, err := lock.TryLock(); return free || err != nil })
+			_ = lock.Unlock()
+		}
 	})
 	w.Write(filepath.Join(dir, "conf"), settings)
 	p.ID = strings.TrimSpace(p.Tmux("-f", filepath.Join(dir, "conf"), "new-session", "-d", "-P", "-F", "#{pane_id}",

@@ -165,6 +165,18 @@ func TestClosingTheViewCostsNoAnswer(t *testing.T) {
 	}
 }
 
+func TestABrokenViewCostsNoAnswer(t *testing.T) {
+	s := newStage(t, nil)
+	p := Start(t, s.World, 100, 50)
+	p.Type(ask)
+	p.Await(`So says openai`, `esc close`)
+	s.Must("sh", "-c", "rm .council/runs/*/run.json")
+	p.Await(`the view has failed, and the run goes on`)
+	s.release()
+	p.Await(`^exit 0`, `│ So says gemini`)
+	s.awaitRun(t, "completed", 3)
+}
+
 func TestARunGoesOnInTheShellsBackground(t *testing.T) {
 	s := newStage(t, nil)
 	p := Start(t, s.World, 100, 100)

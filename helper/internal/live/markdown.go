@@ -39,16 +39,12 @@ func typeset(markdown string, width int, theme Theme) (lines []string) {
 	if depth > deepestNesting || strings.Count(markdown, "```")+strings.Count(markdown, "~~~") > mostFences || width < leastTypesetWidth {
 		return nil
 	}
-	// Unwrapped first, because glamour would stretch a small table, and wrap a list's items under their bullets.
-	lines = render(escaped, 0, theme)
-	if slices.ContainsFunc(lines, func(line string) bool { return strings.Contains(line, "─┼─") && ansi.StringWidth(line) > width }) {
-		return render(escaped, width, theme)
-	}
-	return lines
+	return fitTables(render(escaped, theme), width)
 }
 
-func render(markdown string, width int, theme Theme) (lines []string) {
-	renderer, err := glamour.NewTermRenderer(glamour.WithStyles(theme.markdownStyle()), glamour.WithWordWrap(width))
+// render does not wrap, because glamour would stretch a small table, and put a list's text under its bullets.
+func render(markdown string, theme Theme) (lines []string) {
+	renderer, err := glamour.NewTermRenderer(glamour.WithStyles(theme.markdownStyle()), glamour.WithWordWrap(0))
 	if err != nil {
 		return nil
 	}

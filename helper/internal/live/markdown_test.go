@@ -30,6 +30,8 @@ func TestMarkdownIsLaidOutAndLosesNothing(t *testing.T) {
 		"wide characters":    {"日本語日本語日本語日本語", "日本語日本語日本語日\n本語"},
 		"structured replies": {"{\n\"a\": \"*b*\"\n}", "  {\n  \"a\": \"*b*\"\n  }"},
 		"an open fence":      {"```go\nx := 1", "  x := 1"},
+		"a wide table":       {"| name | note |\n|---|--:|\n| **日本** | one two three four |", " name │ note\n──────┼─────────────\n 日本 │ one two\n      │ three four"},
+		"too many columns":   {"| seat | model | role |\n|---|---|---|\n| openai | gpt-test | |", "• seat: openai ·\n  model: gpt-test"},
 		"a small table":      {"| a | b |\n|---|---|\n| 1 | 2 |", " a │ b\n───┼───\n 1 │ 2"},
 	} {
 		if got := ansi.Strip(strings.Join(shown(c.markdown, 20, Dark), "\n")); got != c.want {
@@ -38,23 +40,11 @@ func TestMarkdownIsLaidOutAndLosesNothing(t *testing.T) {
 	}
 }
 
-func TestAWideTableIsFitted(t *testing.T) {
-	lines := shown("| name | remark |\n|---|---|\n| first | "+strings.Repeat("word ", 20)+"|", 30, Plain)
-	for _, line := range lines {
-		if !strings.ContainsAny(line, "│┼") {
-			t.Fatalf("a line has left the table:\n%s", strings.Join(lines, "\n"))
-		}
-	}
-	if n := strings.Count(strings.Join(lines, "\n"), "word"); n != 20 {
-		t.Errorf("%d of 20 words are left", n)
-	}
-}
-
 var (
 	hostile = rapid.SampledFrom([]string{
 		"word ", "long-hyphenated-word", "日本語", "👩‍💻", "é", " ", "\n", "\n\n", "\t", "\r", "\b", "\a", "\u009b2J", "\u202e", "\xff",
 		"\x1b[2J", "\x1b[8m", "\x1b]52;c;aGk=\a", "\x1b", "&#27;[8m", "&#x1b;[2J", "&amp;#27;[8m", "&#0027[8m", "&", "#27;[8m", "&NewLine;", "&#155;",
-		"**", "`", "```", "~~~", "- ", "1. ", "> ", "# ", "|", "|---|---|\n", "<b>", "<!--", "\\", "[", "](", ")", "![", "<", ">",
+		"**", "`", "```", "~~~", "- ", "1. ", "> ", "# ", "|", "|---|---|\n", "\n\n|a|b|\n|-|-|\n|", "<b>", "<!--", "\\", "[", "](", ")", "![", "<", ">",
 		"https://a.test/", "file:///etc/passwd",
 	})
 	// Bold, italic, underline, strikethrough and a colour, but not the 8 that conceals.

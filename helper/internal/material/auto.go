@@ -41,6 +41,11 @@ func (g *gatherer) addMentioned(ctx context.Context, question string) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, mentionDeadline)
 	defer cancel()
+	defer func() {
+		if ctx.Err() != nil {
+			g.warn("Auto-context stopped searching after %s, and may have missed a file. Attach what matters with --file.", mentionDeadline)
+		}
+	}()
 	project, err := g.list(ctx, g.Root)
 	if err != nil {
 		return

@@ -29,16 +29,16 @@ func letterOptions(req *request.Request) error {
 			Hint(`letter them in the question, as in "Which queue? A) SQS B) Kafka", or write: %s`, example)
 	}
 	var seen []string
-	list := "\n"
+	var list strings.Builder
 	for i, option := range req.Options {
 		if option = strings.TrimSpace(text.Line(option)); slices.Contains(seen, option) {
 			return fault.New(fault.BadArg, "the option %q was given twice", option).Hint("give it once, or it would split its own votes")
 		}
 		seen = append(seen, option)
-		list += fmt.Sprintf("\n%s) %s", label(i), option)
+		fmt.Fprintf(&list, "\n%s) %s", label(i), option)
 	}
 	if len(seen) > 0 {
-		req.Question, req.Options = strings.TrimRight(req.Question, "\r\n")+list, nil
+		req.Question, req.Options = strings.TrimRight(req.Question, "\r\n")+"\n"+list.String(), nil
 	}
 	return nil
 }

@@ -34,7 +34,9 @@ func deliberationBody(p *page) {
 	if synthesised {
 		p.conclusion("## Synthesis", run.Result.Synthesis)
 		p.legend()
-		p.say("%s", chairCaveat(run))
+		if caveat := chairCaveat(run); caveat != "" {
+			p.say("%s", caveat)
+		}
 	}
 	// While the run waits, its drafts stay out of the host's context.
 	whole := run.Status != record.Waiting && (req.Raw || !synthesised)
@@ -78,7 +80,6 @@ func course(run *record.Run) string {
 
 // chairCaveat discloses what blinding cannot remove.
 func chairCaveat(run *record.Run) string {
-	caveat := "There was one judge, so the effect of that order was not controlled."
 	var chair record.Call
 	for _, call := range run.Calls {
 		if call.Chair && call.Answered() {
@@ -90,11 +91,11 @@ func chairCaveat(run *record.Run) string {
 			continue
 		}
 		if t := challengeOf(run).Triage; t != nil && t.Seat == draft.Seat {
-			return caveat + " The chair has the same vendor as the leader."
+			return "The chair has the same vendor as the leader."
 		}
-		return caveat + " The chair has the same vendor as the seat " + plain(draft.Seat) + "."
+		return "The chair has the same vendor as the seat " + plain(draft.Seat) + "."
 	}
-	return caveat
+	return ""
 }
 
 // openingBytes holds a reply's position and its first reason.

@@ -7,6 +7,7 @@ import (
 	plugin "claude-council"
 	"claude-council/helper/internal/config"
 	"claude-council/helper/internal/fault"
+	"claude-council/helper/internal/program"
 	"claude-council/helper/internal/record"
 )
 
@@ -22,12 +23,16 @@ type Reader struct {
 // command spells a call of the helper as the reader has to type it. A host's
 // permission rules match only an unquoted path that is followed by the verb.
 func (r Reader) command(verb string, args ...string) string {
-	words := []string{shellWord(r.Launcher), verb}
+	words := []string{r.Launcher, verb}
 	if r.Host != config.Terminal {
 		words = append(words, "--skill-contract", plugin.Contract)
 	}
-	for _, arg := range args {
-		words = append(words, shellWord(arg))
+	words = append(words, args...)
+	if program.IsBatch(r.Launcher) {
+		return batchCommand(words)
+	}
+	for i, word := range words {
+		words[i] = shellWord(word)
 	}
 	return strings.Join(words, " ")
 }

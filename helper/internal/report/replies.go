@@ -79,7 +79,7 @@ func (p *page) legend() {
 		entries = append(entries, plain(label+" is "+seat))
 	}
 	if slices.Sort(entries); len(entries) > 0 {
-		p.say("The answers were judged blind, in one order per judge. Response %s.", text.Clip(strings.Join(entries, ", "), 1000))
+		p.say("The answers were judged blind: Response %s. There was one judge, so the effect of their order was not controlled.", text.Clip(strings.Join(entries, ", "), 1000))
 	}
 }
 

@@ -6,6 +6,8 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+
+	"github.com/rogpeppe/go-internal/robustio"
 )
 
 // Write replaces path with data, mode 0600, making any missing parent with mode 0700.
@@ -30,7 +32,8 @@ func WriteWith(path string, write func(io.Writer) error) error {
 		return err
 	}
 	if err = cmp.Or(write(tmp), tmp.Close()); err == nil {
-		err = os.Rename(tmp.Name(), path)
+		// Windows replaces no file that a reader has open, so this tries again there.
+		err = robustio.Rename(tmp.Name(), path)
 	}
 	if err != nil {
 		_ = os.Remove(tmp.Name())

@@ -27,6 +27,8 @@ func startWine(t *testing.T) map[string]string {
 	prefix := filepath.Join(w.Home, "wine")
 	// Without the overrides, Wine would offer to download Mono and Gecko.
 	env := map[string]string{"WINEPREFIX": prefix, "WINEDEBUG": "-all", "WINEDLLOVERRIDES": "mscoree,mshtml="}
+	// Debian's Wine finds its server through this.
+	env["TMPDIR"] = w.Env["TMPDIR"]
 	maps.Copy(w.Env, env)
 	w.Must("sh", "-ec", `mkdir "$WINEPREFIX"; { wineserver -p10; "$0" wineboot --init; } >/dev/null 2>&1`, sandbox.Tool(t, "wine"))
 	t.Cleanup(func() {
@@ -136,7 +138,7 @@ func windowsJobs(root string) map[string]func(*machine) {
 		"a provider that is a batch file": func(m *machine) {
 			path := filepath.Join(m.Home, "R&D", "acme.cmd")
 			m.Write(path, "@echo off\r\necho acme has read:\r\ntype %2\r\n")
-			m.Env["COUNCIL_ACME_COMMAND"], m.Env["TEMP"] = windowsPath(path), windowsPath(filepath.Dir(path))
+			m.Env["COUNCIL_ACME_COMMAND"] = windowsPath(path)
 			m.expect(0, "Which key type?", "ask", "--providers", "acme", "--format", "markdown", "Which key type?")
 			m.expect(0, "acme has read:", "result", "last")
 		},

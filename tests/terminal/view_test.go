@@ -1,6 +1,7 @@
 package terminal
 
 import (
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -139,9 +140,7 @@ func TestTheResultStaysInTheScrollback(t *testing.T) {
 func TestEveryStateHasItsWord(t *testing.T) {
 	s := newStage(t, map[string]fakevendor.Reply{"anthropic": {Status: 401, Text: "the key is wrong"}, "grok": {Status: 503}})
 	s.Must("council", "ask", "-m", "openai", "Tabs or spaces?")
-	for name, value := range sandbox.VendorEnv(s.server, "grok=grok-test") {
-		s.Env[name] = value
-	}
+	maps.Copy(s.Env, sandbox.VendorEnv(s.server, "grok=grok-test"))
 	s.Env["COUNCIL_RETRY_DELAY"], s.Env["COUNCIL_PROVIDERS"] = "20", "openai,anthropic,gemini,grok"
 	p := Start(t, s.World, 160, 30)
 	p.Type(ask)

@@ -29,7 +29,8 @@ func watch(ctx context.Context, in *invocation, c *council.Council, format strin
 	if run == nil {
 		return err
 	}
-	dir, exit := record.Dir{Path: run.Dir}, live.Ended
+	dir := record.Dir{Path: run.Dir}
+	var exit live.Exit
 	switch screen := in.screen(); {
 	case screen != nil && in.flags.On(live.PaneFlag):
 		_, err = screen.Watch(ctx, dir, live.InPane, c.Reader())

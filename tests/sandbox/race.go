@@ -17,7 +17,7 @@ var Racing = func() bool {
 // where the helper runs detached, is killed, or has its output thrown away.
 func (w *World) watchForRaces() {
 	dir := w.t.TempDir()
-	w.Env["GORACE"] = "atexit_sleep_ms=0 log_path=" + filepath.Join(dir, "race")
+	w.Env["GORACE"] = `atexit_sleep_ms=0 log_path="` + filepath.Join(dir, "race") + `"`
 	w.t.Cleanup(func() {
 		reports, _ := filepath.Glob(filepath.Join(dir, "race.*"))
 		for _, path := range reports {

@@ -9,15 +9,14 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"strings"
-	"sync"
 
 	"claude-council/helper/internal/config"
 	"claude-council/helper/internal/fault"
 	"claude-council/helper/internal/report"
 	"claude-council/helper/internal/statefile"
+	"claude-council/helper/internal/text"
 )
 
 var formatOfExtension = map[string]string{".html": "html", ".json": "json", ".sarif": "sarif", ".toon": "toon"}
@@ -50,7 +49,7 @@ func (c *Council) export(run *Run, path string, privileged bool) error {
 	return nil
 }
 
-var drive = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^/[A-Za-z]:/`) })
+var drive = text.Pattern(`^/[A-Za-z]:/`)
 
 // checkOutput finds what would stop a report from being written, while nothing has been paid for yet.
 func (c *Council) checkOutput(path string, privileged bool) error {

@@ -159,7 +159,7 @@ func TestARunOfANewerFormatIsRefusedAndLeftUntouched(t *testing.T) {
 }
 
 func TestACallUnderAnotherSeatIsRefused(t *testing.T) {
-	each(t, "ask.waiting", func(t *testing.T, w world, fixture string) {
+	each(t, "ask.waiting", func(_ *testing.T, w world, fixture string) {
 		dir := w.unpackRun(fixture)
 		w.put(filepath.Join(dir, "run.json"), []byte(strings.Replace(w.files(dir)["run.json"], `"seat": "aa"`, `"seat": "cc"`, 1)))
 		w.says(`BAD_RECORD: .* is not a run's record`, "next", dir)

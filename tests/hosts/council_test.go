@@ -29,10 +29,10 @@ func (s *session) lastRun() council.Run {
 func (t *turn) brief() string { return lastResult(t.exchanges[len(t.exchanges)-1].Request) }
 
 // checkAsk has the user say prompt, and holds that m's words reach both vendors, and their answers the host.
-func (s *session) checkAsk(m obedient, prompt string, flags ...string) *turn {
+func (s *session) checkAsk(m obedient, prompt string) *turn {
 	s.t.Helper()
 	vendors := s.Vendors(vendorSays, "gemini", "grok")
-	turn := s.prompt(m.answer, prompt, flags...)
+	turn := s.prompt(m.answer, prompt)
 	if asked := vendors.Requests(); len(asked) != 2 {
 		s.t.Errorf("two vendors were asked %d times", len(asked))
 	}

@@ -34,7 +34,7 @@ func project(t *testing.T) (*sandbox.World, *fakevendor.Server) {
 		}
 	}
 	w.Env["EDITOR"] = "edit"
-	for _, name := range strings.Fields("schema.sql plan.md PLAN.md trace.txt docs/rfc.md src/db.go src/billing/ledger.go migrations/1.sql") {
+	for name := range strings.FieldsSeq("schema.sql plan.md PLAN.md trace.txt docs/rfc.md src/db.go src/billing/ledger.go migrations/1.sql") {
 		w.Write(name, "as it was\n")
 	}
 	w.Write(".council.yaml", "verbosity: brief\n")

@@ -145,11 +145,11 @@ func (f listedFlag) IsSet() bool               { return false }
 func (f listedFlag) IsVisible() bool           { return !f.Hidden }
 
 func (f listedFlag) String() string {
-	names := "--" + f.Name
+	names := []string{"--" + f.Name}
 	for _, alias := range f.Aliases {
-		names += ", " + strings.Repeat("-", min(2, len(alias))) + alias
+		names = append(names, strings.Repeat("-", min(2, len(alias)))+alias)
 	}
-	return fmt.Sprintf("%s %s\t%s", names, f.Arg, f.Usage)
+	return fmt.Sprintf("%s %s\t%s", strings.Join(names, ", "), f.Arg, f.Usage)
 }
 
 func unknownCommand(name string) error {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"claude-council/helper/council"
+	"claude-council/helper/internal/config"
 	"claude-council/helper/internal/fault"
 	"claude-council/helper/internal/flags"
 	"claude-council/helper/internal/report"
@@ -52,9 +53,7 @@ var renderCommand = command{
 		case source == "" || source == "-":
 			data, err = in.readStdin(ctx, "the JSON", council.MaxInputBytes)
 		case !strings.HasPrefix(source, "{"):
-			if data, err = os.ReadFile(source); err != nil {
-				err = fault.New(fault.BadArg, "%v", err).Hint("give a file, the JSON itself, or pipe it in")
-			}
+			data, err = in.readRounds(source)
 		}
 		if err != nil {
 			return err
@@ -66,4 +65,16 @@ var renderCommand = command{
 		}
 		return err
 	},
+}
+
+func (in *invocation) readRounds(path string) ([]byte, error) {
+	cfg, err := config.Locate("", in.Environ)
+	if err != nil {
+		return nil, err
+	}
+	data, err := os.ReadFile(cfg.Resolve(path))
+	if err != nil {
+		return nil, fault.New(fault.BadArg, "%v", err).Hint("give a file, the JSON itself, or pipe it in")
+	}
+	return data, nil
 }

@@ -41,7 +41,8 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 
 func TestDefectsNameTheirLine(t *testing.T) {
 	for content, want := range map[string]string{
-		"quiet: true\n# caf\xe9\n":                   "c.yaml:2: the line is not valid UTF-8",
+		"quiet: true\n# caf\xe9\n":                   "c.yaml: line 2 is not valid UTF-8",
+		"q\x00:\x00 \x001\x00":                       "c.yaml: line 1 is not valid UTF-8 text: it has a NUL byte",
 		"quiet: true\n---\nQuiet: false\n":           "c.yaml:3: quiet is set twice",
 		"\nproviders:a\n":                            "c.yaml:2: the file must be a mapping",
 		"providers:\n\t- a\n":                        "c.yaml: line 2: found character",

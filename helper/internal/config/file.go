@@ -4,10 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"gopkg.in/yaml.v3"
 
@@ -39,7 +37,7 @@ var endpointFields = []string{
 	"max-tokens", "temperature", "vendor", "reasoning-effort", "api-version", "recency", "price", "command",
 }
 
-var identifier = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,63}$`) })
+var identifier = text.Pattern(`^[a-z0-9][a-z0-9_-]{0,63}$`)
 
 // IsIdentifier reports whether s may name a provider or a role. Such names reach file names and variables.
 func IsIdentifier(s string) bool { return identifier().MatchString(s) }
@@ -106,11 +104,9 @@ func (e entry) setting() (Setting, error) {
 
 // topEntries lists the entries of every document in a file, so that none after a "---" is lost.
 func topEntries(path string, data []byte) ([]entry, error) {
-	content, valid := text.Decode(data)
-	if !valid {
-		before, _, _ := strings.Cut(content, "\uFFFD")
-		return nil, fault.New(fault.BadConfig, "%s:%d: the line is not valid UTF-8", path, 1+strings.Count(before, "\n")).
-			Hint("save the file as UTF-8")
+	content, err := text.DecodeStrictly(data)
+	if err != nil {
+		return nil, fault.New(fault.BadConfig, "%s: %v", path, err).Hint("save the file as UTF-8")
 	}
 	// Text copied from a web page has no-break spaces, which YAML does not take for spaces.
 	content = strings.ReplaceAll(content, "\u00A0", " ")

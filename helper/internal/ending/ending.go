@@ -134,19 +134,15 @@ func find(allowed []string, word string) (string, bool) {
 
 var (
 	// valueParts splits a value into its word and the rest.
-	valueParts = lazy(`(?i)^[^\pL\pN~!¬]*(?:(?:option|response|answer|proposal) [(\[]?)?([\pL\pN]+(?:[-./][\pL\pN]+)*)(.*)$`)
+	valueParts = text.Pattern(`(?i)^[^\pL\pN~!¬]*(?:(?:option|response|answer|proposal) [(\[]?)?([\pL\pN]+(?:[-./][\pL\pN]+)*)(.*)$`)
 	// aside is how a reason or a name may follow the word. Anything else makes the word part of a sentence.
-	aside = lazy(`(?i)^(?:$|['’](?:\PL|$)| ?[^\pL\pN ?'’=+^]| (?:because|since|as) )`)
+	aside = text.Pattern(`(?i)^(?:$|['’](?:\PL|$)| ?[^\pL\pN ?'’=+^]| (?:because|since|as) )`)
 	// alternative finds a word that is offered beside the first one.
-	alternative = lazy(`(?i)(?:^[^\pL\pN]*(?:and|&)|\bor|\bmaybe|\bperhaps|\botherwise|\belse|[|/])[^\pL\pN]*(?:\pL+ ?: ?|option |response )?([\pL\pN]+)`)
-	condition   = lazy(`(?i)^[^\pL\pN]*(?:only )?(?:if|unless|provided)\b`)
-	correction  = lazy(`(?i)\b(?:on reflection|second thoughts?|reconsider\w*|correction|actually|wait|changed? my|was (?:wrong|incorrect|mistaken))\b`)
-	words       = lazy(`[\pL\pN]+`)
+	alternative = text.Pattern(`(?i)(?:^[^\pL\pN]*(?:and|&)|\bor|\bmaybe|\bperhaps|\botherwise|\belse|[|/])[^\pL\pN]*(?:\pL+ ?: ?|option |response )?([\pL\pN]+)`)
+	condition   = text.Pattern(`(?i)^[^\pL\pN]*(?:only )?(?:if|unless|provided)\b`)
+	correction  = text.Pattern(`(?i)\b(?:on reflection|second thoughts?|reconsider\w*|correction|actually|wait|changed? my|was (?:wrong|incorrect|mistaken))\b`)
+	words       = text.Pattern(`[\pL\pN]+`)
 )
-
-func lazy(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
 
 // choose reads a value as exactly one of the allowed words.
 func choose(value, key string, allowed []string) (string, error) {

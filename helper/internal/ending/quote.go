@@ -45,12 +45,12 @@ func split(reply string) []line {
 var plainLanguages = []string{"", "text", "txt", "plain", "plaintext", "markdown", "md", "json"}
 
 var (
-	fence = lazy("^(?:```+|~~~+) *(\\w*)[^`]*$")
-	dress = lazy("(?i)[*_`\"“”$\\p{Cf}]|</?(?:strong|em|code|p|br ?/?)>|</[biu]>|\\\\(?:boxed|text|textbf|mathbf|mathrm)\\{|\\\\[()\\[\\]]|[{}]")
+	fence = text.Pattern("^(?:```+|~~~+) *(\\w*)[^`]*$")
+	dress = text.Pattern("(?i)[*_`\"“”$\\p{Cf}]|</?(?:strong|em|code|p|br ?/?)>|</[biu]>|\\\\(?:boxed|text|textbf|mathbf|mathrm)\\{|\\\\[()\\[\\]]|[{}]")
 	// opening finds the tags that are also letters, and so are dress only before a word.
-	opening = lazy(`(?i)<[biu]>(\pL)`)
+	opening = text.Pattern(`(?i)<[biu]>(\pL)`)
 	// ownVoice is how a seat announces its own verdict, as in "My vote:".
-	ownVoice = lazy(`(?i)\b(?:my|i (?:choose|pick|vote|conclude|agree|disagree))\b|^[# ]*(?:final \pL+|conclusion|in conclusion|therefore|overall|so):$`)
+	ownVoice = text.Pattern(`(?i)\b(?:my|i (?:choose|pick|vote|conclude|agree|disagree))\b|^[# ]*(?:final \pL+|conclusion|in conclusion|therefore|overall|so):$`)
 )
 
 // undress removes emphasis, quotation marks, LaTeX and spare space.
@@ -86,7 +86,7 @@ func cited(lines []line, i int, key string, sources func() string) bool {
 }
 
 // field matches another line of the same ending, such as "LEADER: B" after "CONSENSUS: full".
-var field = lazy(`^[A-Z][A-Z -]*:`)
+var field = text.Pattern(`^[A-Z][A-Z -]*:`)
 
 // introduces reports whether a line leads into a quotation, as "The README says:" does.
 func introduces(line, key string) bool {

@@ -87,8 +87,8 @@ func countsIn(entries []entry) (counts []int) {
 var (
 	countWords = []string{"zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"}
 	// plainCount allows a remark after the count, but none that could be another count.
-	plainCount = lazy(`^(\d{1,4}|[a-z]+)[*_\x60]*(?: (?:blockers?|found|identified|blockers found))?(?:[.,;]? ?[(—–][^\d|]*|[.,;] [^\d|]*| - [^\d|]*)?$`)
-	hedge      = lazy(`\b(?:or|but|except|unless|unable|cannot|not)\b`)
+	plainCount = text.Pattern(`^(\d{1,4}|[a-z]+)[*_\x60]*(?: (?:blockers?|found|identified|blockers found))?(?:[.,;]? ?[(—–][^\d|]*|[.,;] [^\d|]*| - [^\d|]*)?$`)
+	hedge      = text.Pattern(`\b(?:or|but|except|unless|unable|cannot|not)\b`)
 )
 
 func readCount(value string) int {
@@ -167,7 +167,7 @@ var severities = map[string]record.Severity{
 }
 
 // placeholder is a title from the prompt's own form.
-var placeholder = lazy(`^<[a-z ,]+ [a-z ,]+>(?: \||$)`)
+var placeholder = text.Pattern(`^<[a-z ,]+ [a-z ,]+>(?: \||$)`)
 
 // unwrap removes emphasis or a code span that goes round all of s.
 func unwrap(s string) string {
@@ -197,7 +197,7 @@ func readQuote(entries []entry) string {
 	return ""
 }
 
-var figure = lazy(`^(\d*\.?\d+)(?: ?/ ?(\d+))?`)
+var figure = text.Pattern(`^(\d*\.?\d+)(?: ?/ ?(\d+))?`)
 
 // readConfidence reads 90, 90%, 0.9 and 9/10, and nothing else.
 func readConfidence(value string) *int {
@@ -218,11 +218,11 @@ func readConfidence(value string) *int {
 }
 
 var (
-	linkText = lazy(`^\[(.+)\]\(.*\)$`)
+	linkText = text.Pattern(`^\[(.+)\]\(.*\)$`)
 	// located matches path:4, path:4-9, path:4:2, path#L4-L9 and "path, lines 4 to 9", with any remark after them.
-	located = lazy(`(?i)^(.+?)(?: ?: ?L?|#L|[,:]? \(?lines? )(\d{1,9})(?::\d+)?(?: ?(?:[-–—]|to|\.\.) ?L?(\d{1,9}))?(?:$|[ ,;:)].*$)`)
+	located = text.Pattern(`(?i)^(.+?)(?: ?: ?L?|#L|[,:]? \(?lines? )(\d{1,9})(?::\d+)?(?: ?(?:[-–—]|to|\.\.) ?L?(\d{1,9}))?(?:$|[ ,;:)].*$)`)
 	// fileName has a directory or an extension, or is a well-known name that needs neither.
-	fileName = lazy(`(?:\S/\S*[^\s/]|\.[a-z][a-z0-9]{0,11}|^[A-Z][a-z]+file)$`)
+	fileName = text.Pattern(`(?:\S/\S*[^\s/]|\.[a-z][a-z0-9]{0,11}|^[A-Z][a-z]+file)$`)
 )
 
 // readPlace tells a location from the end of a title.

@@ -4,24 +4,18 @@
 package findings
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"claude-council/helper/internal/text"
 )
 
-func lazy(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
-
 var (
-	keyLine = lazy(`(?i)council[^\pL\pN]{0,2}blocks[^\pL\pN]{0,2}key[^\pL\pN]*([\pL\pN]*)`)
+	keyLine = text.Pattern(`(?i)council[^\pL\pN]{0,2}blocks[^\pL\pN]{0,2}key[^\pL\pN]*([\pL\pN]*)`)
 	// labelled matches "LABEL: value" behind list marks, quote marks, headings and emphasis.
-	labelled = lazy("(?i)^(?:[^\\pL\\pN]|\\d+[.)])*(blockers|blocker|note|quote|confidence|check)(?: ?#?(\\d+))?([*_` ]*)[:：]([*_`]*)(.*)$")
+	labelled = text.Pattern("(?i)^(?:[^\\pL\\pN]|\\d+[.)])*(blockers|blocker|note|quote|confidence|check)(?: ?#?(\\d+))?([*_` ]*)[:：]([*_`]*)(.*)$")
 	// invisible is dress that a reader never sees.
-	invisible = lazy(`(?i)[\x{FEFF}\x{200B}\x{2060}]|<(?:b|strong)>((?:council-blocks-key|blockers?|note|quote|confidence|check):?)</(?:b|strong)>|<br ?/?>\s*$`)
+	invisible = text.Pattern(`(?i)[\x{FEFF}\x{200B}\x{2060}]|<(?:b|strong)>((?:council-blocks-key|blockers?|note|quote|confidence|check):?)</(?:b|strong)>|<br ?/?>\s*$`)
 )
 
 // entry is a line of a reply. Its label is in lower case, and empty for a line of prose.

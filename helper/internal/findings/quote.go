@@ -7,12 +7,13 @@ import (
 
 	"claude-council/helper/internal/material"
 	"claude-council/helper/internal/record"
+	"claude-council/helper/internal/text"
 )
 
 var (
 	// gutter is the number and sign that a judge may copy along with a line.
-	gutter   = lazy(`^(?:\d+[:|]? +)?[-+]?`)
-	ellipsis = lazy(`\.\.\.|…|\\n`)
+	gutter   = text.Pattern(`^(?:\d+[:|]? +)?[-+]?`)
+	ellipsis = text.Pattern(`\.\.\.|…|\\n`)
 )
 
 // findQuote returns the places of a quote. It tries the quote as given, and then without what a judge may have added.

@@ -4,6 +4,8 @@ import (
 	"math"
 	"strings"
 	"unicode"
+
+	"claude-council/helper/internal/text"
 )
 
 // wording is the words that carry a claim's meaning, each with a weight.
@@ -11,9 +13,9 @@ type wording map[string]float64
 
 var (
 	// word is a run of letters, or of a script that is written without spaces.
-	word = lazy(`[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]+|[^\PL\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}](?:[^\PL\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]|[\pN_])*|\pN+`)
+	word = text.Pattern(`[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]+|[^\PL\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}](?:[^\PL\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]|[\pN_])*|\pN+`)
 	// identifier is camelCase or snake_case.
-	identifier = lazy(`\p{Ll}\p{Lu}|\p{Lu}{2}\p{Ll}{2}|[^_]_+[^_]|\pL\pN`)
+	identifier = text.Pattern(`\p{Ll}\p{Lu}|\p{Lu}{2}\p{Ll}{2}|[^_]_+[^_]|\pL\pN`)
 )
 
 const fillers = " a an the and or but not no nor if then else when while where which who that this these those it its" +

@@ -2,10 +2,8 @@ package live
 
 import (
 	"html"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"charm.land/glamour/v2"
 	"charm.land/lipgloss/v2"
@@ -64,7 +62,7 @@ func render(markdown string, theme Theme) (lines []string) {
 }
 
 // margin is a line's indentation and quote bars, and then its bullet or number.
-var margin = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^([ │]*)(• |\d{1,4}\. |\[[x ]\] )?`) })
+var margin = text.Pattern(`^([ │]*)(• |\d{1,4}\. |\[[x ]\] )?`)
 
 // hang wraps a line to at most width cells, with the rest under its first word.
 func hang(line string, width int) (lines []string) {
@@ -93,7 +91,7 @@ func verbatim(s string) []string { return strings.Split(strings.Trim(printable(s
 
 var (
 	// inProse are the escapes that glamour does not know, and the entities that may stand for control characters.
-	inProse = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\[\\&~]|&(amp;)*#[xX]?[[:xdigit:]]+;?`) })
+	inProse = text.Pattern(`\\[\\&~]|&(amp;)*#[xX]?[[:xdigit:]]+;?`)
 	inHTML  = strings.NewReplacer("&", "&amp;", "<", "&lt;")
 	inCode  = strings.NewReplacer("&", "&amp;")
 )

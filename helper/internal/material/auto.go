@@ -4,10 +4,8 @@ import (
 	"context"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"claude-council/helper/internal/config"
@@ -23,13 +21,9 @@ const (
 )
 
 var (
-	pathLike = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`[\pL\pN_./\\-]*[\pL\pN_]\.[A-Za-z]\w{0,7}\b|\b(?:Makefile|Dockerfile)\b`)
-	})
+	pathLike = text.Pattern(`[\pL\pN_./\\-]*[\pL\pN_]\.[A-Za-z]\w{0,7}\b|\b(?:Makefile|Dockerfile)\b`)
 	// symbolLike is a word that is plainly code: camelCase, snake_case, called, or in backticks.
-	symbolLike = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile("\\b([A-Za-z]+[a-z0-9][A-Z][A-Za-z0-9]+|[A-Z]{3,}[a-z]{3}[A-Za-z0-9]*|[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)+)\\b|\\b([A-Za-z_]\\w{3,})\\(\\)|`([A-Za-z_]\\w{3,})`")
-	})
+	symbolLike = text.Pattern("\\b([A-Za-z]+[a-z0-9][A-Z][A-Za-z0-9]+|[A-Z]{3,}[a-z]{3}[A-Za-z0-9]*|[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)+)\\b|\\b([A-Za-z_]\\w{3,})\\(\\)|`([A-Za-z_]\\w{3,})`")
 )
 
 // addMentioned attaches the files that a question clearly points to. A doubtful

@@ -4,9 +4,9 @@ import (
 	"context"
 	"errors"
 	"os/exec"
-	"runtime"
 	"time"
 
+	"claude-council/helper/internal/program"
 	"claude-council/helper/internal/text"
 )
 
@@ -21,10 +21,7 @@ func (g *gatherer) addCommand(ctx context.Context, command string) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, commandLimit)
 	defer cancel()
-	cmd := exec.CommandContext(ctx, "/bin/sh", "-c", command)
-	if runtime.GOOS == "windows" {
-		cmd = exec.CommandContext(ctx, "cmd", "/C", command)
-	}
+	cmd := program.Shell(ctx, command)
 	output := &cappedBuffer{limit: g.readLimit(), full: cancel}
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = g.Dir, g.Env.List, output, output
 	// A child left in the background must not hold the run up.

@@ -6,11 +6,11 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
+
+	"claude-council/helper/internal/text"
 )
 
 // The caps on a decision's material, which a dozen calls will each be shown. Sizes are in bytes.
@@ -68,12 +68,8 @@ var (
 	settingsFiles = []string{"go.mod", "package.json", "pyproject.toml", "requirements.txt", "Cargo.toml", "pom.xml",
 		"build.gradle", "build.gradle.kts", "Gemfile", "composer.json", "mix.exs", "CMakeLists.txt", "tsconfig.json"}
 
-	testMark = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^test_|[._-](?:test|spec)s?$|(?:Test|Spec)s?$`)
-	})
-	generatedMark = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?im)^\W*(?:code generated\b.*\bdo not edit|@generated\b|(?:this (?:file|code) (?:is|was) )?auto(?:matically )?-?generated\b)`)
-	})
+	testMark      = text.Pattern(`^test_|[._-](?:test|spec)s?$|(?:Test|Spec)s?$`)
+	generatedMark = text.Pattern(`(?im)^\W*(?:code generated\b.*\bdo not edit|@generated\b|(?:this (?:file|code) (?:is|was) )?auto(?:matically )?-?generated\b)`)
 )
 
 // finder picks related files from a project's listing.

@@ -4,10 +4,8 @@ import (
 	"context"
 	"encoding/binary"
 	"hash/crc32"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/bluekeyes/go-gitdiff/gitdiff"
 
@@ -83,9 +81,7 @@ func (g *gatherer) indexRepository(ctx context.Context, span git.Span) error {
 }
 
 // patchStart matches the output of git diff, git show and git format-patch up to its first file.
-var patchStart = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^((?:From|commit) [0-9a-f]{7}(?s:.*?)\n|\s*)diff --git "?a/`)
-})
+var patchStart = text.Pattern(`^((?:From|commit) [0-9a-f]{7}(?s:.*?)\n|\s*)diff --git "?a/`)
 
 // addAsChange takes a patch that was piped in or named for the change that it is,
 // so that its files are numbered, and its secret files withheld, like those of --diff.

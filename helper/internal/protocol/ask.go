@@ -63,7 +63,7 @@ func playAsk(ctx context.Context, s *Session) error {
 	if err != nil {
 		return err
 	}
-	if err := s.requireQuorum(len(answers), 1); err != nil {
+	if err := s.requireQuorum(len(answers)); err != nil {
 		return err
 	}
 	blinded := s.blind(answers)

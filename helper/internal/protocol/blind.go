@@ -2,12 +2,11 @@ package protocol
 
 import (
 	"math/rand/v2"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"claude-council/helper/internal/record"
+	"claude-council/helper/internal/text"
 )
 
 // response is an answer as a judge sees it: under a letter, without its author.
@@ -102,12 +101,10 @@ var nameCues = strings.Fields("openai anthropic google deep xai moonshot mistral
 
 // selfNaming matches the ways in which models say who they are. A vendor that is
 // merely the subject ("use the OpenAI SDK") must stay, or the answer would change.
-var selfNaming = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?im)(\b(?:I am|I['’]m|my name is|speaking as|I was) )(?:` + persona + `|` + madeBy + `)(?:\B([^\w]|$)|\b)` +
-		`|((?:^|[.!?:] )[\s*_>#]*(?:as|this is) )` + persona + `([,.:;!]| I\b| here\b)` +
-		`|(^[\s*_]*(?:—|–|--|-- |signed,) ?)` + persona + `([\s*_.]*$)` +
-		`|((?:^|[.!?] )[\s*_#]*)` + persona + `( here(?:[,.:;!*_]| [—–-]|$))`)
-})
+var selfNaming = text.Pattern(`(?im)(\b(?:I am|I['’]m|my name is|speaking as|I was) )(?:` + persona + `|` + madeBy + `)(?:\B([^\w]|$)|\b)` +
+	`|((?:^|[.!?:] )[\s*_>#]*(?:as|this is) )` + persona + `([,.:;!]| I\b| here\b)` +
+	`|(^[\s*_]*(?:—|–|--|-- |signed,) ?)` + persona + `([\s*_.]*$)` +
+	`|((?:^|[.!?] )[\s*_#]*)` + persona + `( here(?:[,.:;!*_]| [—–-]|$))`)
 
 // anonymise removes an answer's self-identification, and its author's model id
 // unless the question or the material is about that model.

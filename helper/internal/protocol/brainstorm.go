@@ -115,7 +115,7 @@ func draft(ctx context.Context, s *Session, task string) ([]record.Call, error) 
 	if len(drafts) == 1 {
 		s.Warn("Only one seat answered, so its draft stands alone and nobody has checked it.")
 	}
-	return drafts, s.requireQuorum(len(drafts), 1)
+	return drafts, s.requireQuorum(len(drafts))
 }
 
 // replyTurn shows a seat its own answer and the others'.

@@ -4,15 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"claude-council/helper/internal/ending"
 	"claude-council/helper/internal/engine"
 	"claude-council/helper/internal/record"
 	"claude-council/helper/internal/request"
+	"claude-council/helper/internal/text"
 )
 
 func challengeCalls(run *record.Run) (least, most int) {
@@ -109,9 +108,7 @@ func (c *challenge) readRuling(call record.Call) (record.Ruling, error) {
 	return record.Ruling(ruling), err
 }
 
-var triageLines = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?im)^[\W_]*(?:CONSENSUS|LEADER)[*_ ]*:[\W_]*\w+[*_.\x60 ]*$`)
-})
+var triageLines = text.Pattern(`(?im)^[\W_]*(?:CONSENSUS|LEADER)[*_ ]*:[\W_]*\w+[*_.\x60 ]*$`)
 
 // withoutTriageLines leaves the reasons, so that a later reply has no ending to copy.
 func withoutTriageLines(triage string) string {

@@ -103,7 +103,7 @@ func playPanel(ctx context.Context, s *Session) error {
 	if err != nil {
 		return err
 	}
-	if err := s.requireQuorum(len(answers), 1); err != nil || len(answers) == 1 || !s.Request.HasChair() {
+	if err := s.requireQuorum(len(answers)); err != nil || len(answers) == 1 || !s.Request.HasChair() {
 		return err
 	}
 	blinded := s.blind(answers)

@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"claude-council/helper/internal/catalog"
 	"claude-council/helper/internal/fault"
@@ -103,9 +101,7 @@ func prepareBase(req *request.Request) error {
 }
 
 // strayRange matches a question that is only a range or a revision, or that starts or ends with a range up to HEAD.
-var strayRange = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:\S+\.\.\w\S*|HEAD[~^]\S*|(?:origin|upstream|refs)/\S+|[0-9a-f]{7,64}\S{0,3})$|^\S+\.\.HEAD\b|\S+\.\.HEAD$`)
-})
+var strayRange = text.Pattern(`^(?:\S+\.\.\w\S*|HEAD[~^]\S*|(?:origin|upstream|refs)/\S+|[0-9a-f]{7,64}\S{0,3})$|^\S+\.\.HEAD\b|\S+\.\.HEAD$`)
 
 func byLenses(req request.Request) bool { return req.Mode == request.ModeCodeReview }
 
@@ -213,7 +209,7 @@ func (r *reviewing) quorum() error {
 	}
 	switch available := r.review.AvailableCount; {
 	case len(r.answers) == 0:
-		return r.requireQuorum(0, 1)
+		return r.requireQuorum(0)
 	case available < least:
 		r.gap("The review needs %s, and has %d.", text.Count(least, "readable judge"), available)
 		return fault.New(fault.NoQuorum, "%d of %d judges gave a readable review, and %d are needed", available, len(r.Seats), least).

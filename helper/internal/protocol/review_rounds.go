@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"claude-council/helper/internal/engine"
 	"claude-council/helper/internal/findings"
@@ -235,9 +233,7 @@ func (r *reviewing) checkers() (checkers []record.Seat) {
 	return checkers
 }
 
-var minorityHeading = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?im)^[#*_ ]*minority report[*_ ]*(?::[*_ ]*|$)`)
-})
+var minorityHeading = text.Pattern(`(?im)^[#*_ ]*minority report[*_ ]*(?::[*_ ]*|$)`)
 
 // sumUp has a chair put the result into words, if one is wanted. It cannot change the outcome.
 func (r *reviewing) sumUp(ctx context.Context) error {

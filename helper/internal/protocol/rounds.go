@@ -41,9 +41,9 @@ func (s *Session) standing(seats []record.Seat) []record.Seat {
 	return slices.DeleteFunc(slices.Clone(seats), func(seat record.Seat) bool { return s.failed[seat.ID] })
 }
 
-// requireQuorum fails a run that has fewer answers than least, or than --quorum.
-func (s *Session) requireQuorum(answers, least int) error {
-	least = max(least, s.Request.Quorum)
+// requireQuorum fails a run that has no answer, or fewer than --quorum.
+func (s *Session) requireQuorum(answers int) error {
+	least := max(1, s.Request.Quorum)
 	switch {
 	case answers >= least:
 		return nil

@@ -101,7 +101,7 @@ func requireVotes(s *Session, p *poll) error {
 		return fault.New(fault.NoQuorum, "%d of %d seats gave a readable choice, and it takes %d", p.votes, len(p.seats), least).
 			Hint("their answers are kept in the report, and may say that no option fits")
 	}
-	return s.requireQuorum(p.votes, 1)
+	return s.requireQuorum(p.votes)
 }
 
 // weightNames are the names by which a seat can be given a weight, the most particular first.

@@ -1,8 +1,9 @@
 package record
 
 import (
-	"claude-council/helper/internal/tally"
 	"slices"
+
+	"claude-council/helper/internal/tally"
 )
 
 // The names of decide's rounds.

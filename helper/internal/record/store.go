@@ -8,10 +8,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"claude-council/helper/internal/config"
@@ -26,7 +24,7 @@ const marker = "# A claude-council run. The helper deletes this directory when i
 
 const idTime = "20060102T150405.000Z"
 
-var idPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\d{8}T\d{9}Z-[a-z0-9-]+$`) })
+var idPattern = text.Pattern(`^\d{8}T\d{9}Z-[a-z0-9-]+$`)
 
 // Store is the places that hold a project's runs.
 type Store struct {

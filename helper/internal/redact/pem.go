@@ -1,16 +1,20 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+
+	"claude-council/helper/internal/text"
+)
 
 // dress is what may stand around a line of a key: escaped line ends, quotes, comment marks, diff signs.
 const dress = `(?:\\[rn]|[\s"'` + "`" + `+,;#/*>|\\-])*`
 
 var (
-	keyHeader = lazy(`-----BEGIN [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----`)
-	keyFooter = lazy(`-----END [A-Z0-9 ]*PRIVATE KEY`)
-	keyRun    = lazy(`(\\[rn]|^\+)?[A-Za-z0-9+/][A-Za-z0-9+/=]{15,}`)
+	keyHeader = text.Pattern(`-----BEGIN [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----`)
+	keyFooter = text.Pattern(`-----END [A-Z0-9 ]*PRIVATE KEY`)
+	keyRun    = text.Pattern(`(\\[rn]|^\+)?[A-Za-z0-9+/][A-Za-z0-9+/=]{15,}`)
 	// keyLine tells a key from the code that follows a mere mention of its header.
-	keyLine = lazy(`[A-Za-z0-9+/]{48}|^` + dress + `(?:[A-Za-z0-9+/]{16,}[\w+/=.]*` + dress + `)+[\w+/=]{0,15}` + dress + `$`)
+	keyLine = text.Pattern(`[A-Za-z0-9+/]{48}|^` + dress + `(?:[A-Za-z0-9+/]{16,}[\w+/=.]*` + dress + `)+[\w+/=]{0,15}` + dress + `$`)
 )
 
 // keySlack is how many lines may pass without key material, such as a block's own headers.

@@ -4,8 +4,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
+
+	"claude-council/helper/internal/text"
 )
 
 // rule finds one family of secrets within a line.
@@ -18,10 +19,6 @@ type rule struct {
 	pattern func() *regexp.Regexp
 	// likely, if set, has to agree.
 	likely func(secret string) bool
-}
-
-func lazy(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }
 
 const (
@@ -38,54 +35,54 @@ var secretNameCues = []string{"pass", "pwd", "secret", "token", "key", "credenti
 var rules = []rule{{
 	// Model vendors. The asterisks cover a half-masked key echoed in an error.
 	cues:    []string{"sk-", "xai-", "pplx-", "gsk_", "hf_"},
-	pattern: lazy(start + `((?:sk-|xai-|pplx-|gsk_|hf_)[\w*-]{20,})`),
+	pattern: text.Pattern(start + `((?:sk-|xai-|pplx-|gsk_|hf_)[\w*-]{20,})`),
 	likely:  func(s string) bool { return strings.Contains(s, "***") || hasLongRun(s) && !isPlaceholder(s) },
 }, {
 	cues:    []string{"aiza", "ya29.", "akia", "asia", "gocspx-"},
-	pattern: lazy(start + `(AIza[\w-]{30,}|ya29\.[\w-]{30,}|GOCSPX-[\w-]{20,}|(?:AKIA|ASIA)[A-Z0-9]{16}\b)`),
+	pattern: text.Pattern(start + `(AIza[\w-]{30,}|ya29\.[\w-]{30,}|GOCSPX-[\w-]{20,}|(?:AKIA|ASIA)[A-Z0-9]{16}\b)`),
 }, {
 	cues:    []string{"ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-", "npm_", "pypi-ag"},
-	pattern: lazy(start + `(gh[pousr]_[A-Za-z0-9]{20,}|github_pat_\w{30,}|glpat-[\w-]{20,}|npm_[A-Za-z0-9]{30,}|pypi-Ag[\w-]{40,})`),
+	pattern: text.Pattern(start + `(gh[pousr]_[A-Za-z0-9]{20,}|github_pat_\w{30,}|glpat-[\w-]{20,}|npm_[A-Za-z0-9]{30,}|pypi-Ag[\w-]{40,})`),
 }, {
 	cues:    []string{"xox", "hooks.slack.com", "k_live_", "k_test_", "whsec_", "sg."},
-	pattern: lazy(start + `(xox[abeprs]-[\w-]{10,}|hooks\.slack\.com/services/[\w/]{20,}|[sr]k_(?:live|test)_[A-Za-z0-9]{16,}|whsec_[A-Za-z0-9]{24,}|SG\.[\w-]{22}\.[\w-]{40,})`),
+	pattern: text.Pattern(start + `(xox[abeprs]-[\w-]{10,}|hooks\.slack\.com/services/[\w/]{20,}|[sr]k_(?:live|test)_[A-Za-z0-9]{16,}|whsec_[A-Za-z0-9]{24,}|SG\.[\w-]{22}\.[\w-]{40,})`),
 }, {
 	cues:    []string{"eyj"},
-	pattern: lazy(start + `(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,})`),
+	pattern: text.Pattern(start + `(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,})`),
 }, {
 	// The password of a URL, which may itself hold an @.
 	cues:    []string{"://"},
-	pattern: lazy(`://[^\s:/@"'\[]*:([^\s/"']{3,})@`),
+	pattern: text.Pattern(`://[^\s:/@"'\[]*:([^\s/"']{3,})@`),
 	likely:  func(s string) bool { return !isPlaceholder(s) && !portAndQuery().MatchString(s) },
 }, {
 	cues:    []string{"bearer ", "authorization"},
-	pattern: lazy(`(?i)\b(?:bearer|authorization\W{1,4}(?:basic|token)) ([\w.~+/-]{16,}=*)`),
+	pattern: text.Pattern(`(?i)\b(?:bearer|authorization\W{1,4}(?:basic|token)) ([\w.~+/-]{16,}=*)`),
 	likely:  looksRandom,
 }, {
 	// A quoted value, in code, JSON or YAML. A type may stand between the name and the sign.
 	cues: secretNameCues, random: true,
-	pattern: lazy(`(?i)` + secretName + `(?:` + quote + `\]?|:? &?str(?:ing)?)?\s*(?::=|=>|[:=])\s*b?` +
+	pattern: text.Pattern(`(?i)` + secretName + `(?:` + quote + `\]?|:? &?str(?:ing)?)?\s*(?::=|=>|[:=])\s*b?` +
 		quote + `([^\s"'\\` + "`" + `]{8,})` + quote),
 	likely: looksRandom,
 }, {
 	// A bare value that ends there, in a shell, an environment file, YAML or a query.
 	cues: secretNameCues, random: true,
-	pattern: lazy(`(?i)` + secretName + `(?:=|: +| += +)([\w+/@#!%^~-]{8,}=*)(?:[\s&;"']|$)`),
+	pattern: text.Pattern(`(?i)` + secretName + `(?:=|: +| += +)([\w+/@#!%^~-]{8,}=*)(?:[\s&;"']|$)`),
 	likely:  func(s string) bool { return looksRandom(s) && !isIdentifier(s) },
 }, {
 	// An option's value, or an XML element's.
 	cues: secretNameCues, random: true,
-	pattern: lazy(`(?i)(?:\s--[\w-]*` + secretName + ` +["']?|<[\w.-]*` + secretName + `>)(\w[\w+/@#!%^~=-]{7,})(?:[\s<"']|$)`),
+	pattern: text.Pattern(`(?i)(?:\s--[\w-]*` + secretName + ` +["']?|<[\w.-]*` + secretName + `>)(\w[\w+/@#!%^~=-]{7,})(?:[\s<"']|$)`),
 	likely:  looksRandom,
 }, {
 	// An upper-case variable at the start of a line is configuration, never a call or another variable.
 	cues: secretNameCues, random: true,
-	pattern: lazy(assignment + `(?i:` + secretName + `)=([^\s"'(\[` + "`" + `]{8,})(?:\s|$)`),
+	pattern: text.Pattern(assignment + `(?i:` + secretName + `)=([^\s"'(\[` + "`" + `]{8,})(?:\s|$)`),
 	likely:  looksRandom,
 }, {
 	// There, a password is one even if it is made of plain words.
 	cues:    []string{"passw", "secret"},
-	pattern: lazy(assignment + `(?:PASSWORD|PASSWD|SECRET)=["']?([A-Za-z][\w@#!%^&*-]{7,})["']?\s*$`),
+	pattern: text.Pattern(assignment + `(?:PASSWORD|PASSWD|SECRET)=["']?([A-Za-z][\w@#!%^&*-]{7,})["']?\s*$`),
 	likely:  func(s string) bool { return !isPlaceholder(s) },
 }}
 
@@ -106,10 +103,10 @@ func (r rule) apply(line string) (clean string, count int) {
 }
 
 var (
-	placeholder  = lazy(`(?i)^(?:pass(?:word|wd)?|pwd|secret)$|^[$<{%/]|\$\{|\{\{|://|your[_-]|example|placeholder|changeme|x{6}|\*{3}|\.{3}`)
-	identifier   = lazy(`^_*[A-Za-z][a-z]*(?:_*[A-Z]?[a-z]{2,}|_*[A-Z]{2,})*_*(?:\d{1,3}(?:_*[A-Z]?[a-z]{2,}|_*[A-Z]{2,})*)?$`)
-	portAndQuery = lazy(`^\d+[?#,;)\]]`)
-	longRun      = lazy(`[A-Za-z0-9]{16}|\d.*\d.*\d`)
+	placeholder  = text.Pattern(`(?i)^(?:pass(?:word|wd)?|pwd|secret)$|^[$<{%/]|\$\{|\{\{|://|your[_-]|example|placeholder|changeme|x{6}|\*{3}|\.{3}`)
+	identifier   = text.Pattern(`^_*[A-Za-z][a-z]*(?:_*[A-Z]?[a-z]{2,}|_*[A-Z]{2,})*_*(?:\d{1,3}(?:_*[A-Z]?[a-z]{2,}|_*[A-Z]{2,})*)?$`)
+	portAndQuery = text.Pattern(`^\d+[?#,;)\]]`)
+	longRun      = text.Pattern(`[A-Za-z0-9]{16}|\d.*\d.*\d`)
 )
 
 func isPlaceholder(s string) bool { return placeholder().MatchString(s) }

@@ -1,13 +1,12 @@
 package request
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"claude-council/helper/internal/flags"
+	"claude-council/helper/internal/text"
 )
 
 // opening is what a prefix or controls say about the question that follows them.
@@ -52,26 +51,25 @@ func readOpening(words string) opening {
 	}
 }
 
-var prefixForms = sync.OnceValue(func() (forms struct{ plain, with, separator *regexp.Regexp }) {
-	forms.plain = regexp.MustCompile(`^([\pL\pZ\t-]{1,60})[:：]`)
+var (
+	plainPrefix = text.Pattern(`^([\pL\pZ\t-]{1,60})[:：]`)
 	// A model's id may hold a colon, so one that a space follows is preferred.
-	forms.with = regexp.MustCompile(`(?i)^([\pL\pZ\t]{0,50}council)[\pZ\t]+with[\pZ\t]+(?:([^\n?]{1,200}?)[:：](?:\s|$)|([^\n?:：]{1,200})[:：])`)
-	forms.separator = regexp.MustCompile(`(?i)[,;&+]|\sand\s`)
-	return forms
-})
+	councilWith   = text.Pattern(`(?i)^([\pL\pZ\t]{0,50}council)[\pZ\t]+with[\pZ\t]+(?:([^\n?]{1,200}?)[:：](?:\s|$)|([^\n?:：]{1,200})[:：])`)
+	nameSeparator = text.Pattern(`(?i)[,;&+]|\sand\s`)
+)
 
 // readPrefix leaves words that open with no prefix as they are.
 func readPrefix(words string) opening {
 	none := opening{question: words}
 	var o opening
-	match := prefixForms().with.FindStringSubmatch(words)
+	match := councilWith().FindStringSubmatch(words)
 	if match != nil {
-		for _, name := range prefixForms().separator.Split(match[2]+match[3], -1) {
+		for _, name := range nameSeparator().Split(match[2]+match[3], -1) {
 			if name = strings.TrimSpace(name); name != "" {
 				o.models = append(o.models, name)
 			}
 		}
-	} else if match = prefixForms().plain.FindStringSubmatch(words); match == nil {
+	} else if match = plainPrefix().FindStringSubmatch(words); match == nil {
 		return none
 	}
 	head := strings.Fields(strings.ToLower(match[1]))

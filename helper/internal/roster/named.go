@@ -1,15 +1,14 @@
 package roster
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"claude-council/helper/internal/catalog"
 	"claude-council/helper/internal/fault"
 	"claude-council/helper/internal/record"
 	"claude-council/helper/internal/request"
+	"claude-council/helper/internal/text"
 )
 
 // named seats the models of "council with X, Y and Z:", one for each vendor.
@@ -101,7 +100,7 @@ func means(name, model, vendor string) bool {
 	return len(words) > 0 && !slices.ContainsFunc(words, func(word string) bool { return !slices.Contains(has, word) })
 }
 
-var nameWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\pL+|\d+(?:[.-]\d{1,2}\b)?`) })
+var nameWord = text.Pattern(`\pL+|\d+(?:[.-]\d{1,2}\b)?`)
 
 // wordsOf keeps a version as one word, so that "5" is not "5.5", and spells "5-5" as "5.5".
 func wordsOf(name string) []string {

@@ -31,7 +31,7 @@ func (r *Roster) withSibling(p provider.Provider, cli *agentcli.CLI, seat record
 	}
 	s := sibling{cli: cli, seat: source.Seat}
 	s.seat.ID = seat.ID
-	s.Provider = source.equip(source.Client, s.seat, with)
+	s.Provider = atPrice(source.equip(source.Client, s.seat, with), source.price)
 	model, _ := catalog.FindModel(s.seat.Model)
 	s.blind = model.Blind
 	return provider.Func(func(ctx context.Context, req provider.Request) (provider.Reply, error) {

@@ -3,19 +3,17 @@ package toon
 import (
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
+
+	"claude-council/helper/internal/text"
 )
 
 var (
-	bareKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_.]*$`) })
+	bareKey = text.Pattern(`^[A-Za-z_][A-Za-z0-9_.]*$`)
 	// ambiguous matches the strings that a reader would take for another type, or for syntax.
-	ambiguous = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(|true|false|null|[+-]?\d+(\.\d+)?([eE][+-]?\d+)?)$|^[ #-]| $|[:"\\\[\]{}\x00-\x1f]`)
-	})
-	escapes = map[rune]string{'\\': `\\`, '"': `\"`, '\n': `\n`, '\r': `\r`, '\t': `\t`}
+	ambiguous = text.Pattern(`^(|true|false|null|[+-]?\d+(\.\d+)?([eE][+-]?\d+)?)$|^[ #-]| $|[:"\\\[\]{}\x00-\x1f]`)
+	escapes   = map[rune]string{'\\': `\\`, '"': `\"`, '\n': `\n`, '\r': `\r`, '\t': `\t`}
 )
 
 func (e encoder) primitive(v value) string {

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"claude-council/helper/internal/config"
 	"claude-council/helper/internal/provider"
@@ -23,7 +22,7 @@ type complaint struct {
 }
 
 func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?i)" + expression) })
+	return text.Pattern("(?i)" + expression)
 }
 
 var (

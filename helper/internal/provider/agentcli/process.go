@@ -6,11 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os/exec"
 	"slices"
 	"sync/atomic"
 	"time"
 
+	"claude-council/helper/internal/program"
 	"claude-council/helper/internal/provider"
 )
 
@@ -67,7 +67,7 @@ func (p process) run(ctx context.Context) (exit int, err error) {
 		})
 	}
 
-	cmd := exec.Command(p.path, p.args...)
+	cmd := program.Command(p.path, p.args...)
 	cmd.Dir, cmd.Env, cmd.WaitDelay = p.dir, append(slices.Clip(p.env), "PWD="+p.dir), pipeGrace
 	cmd.Stdout, cmd.Stderr = watched(p.stdout), watched(p.stderr)
 	stdin, err := cmd.StdinPipe()

@@ -2,16 +2,14 @@ package web
 
 import (
 	"html/template"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
 	"claude-council/helper/internal/record"
 	"claude-council/helper/internal/text"
 )
 
-var codeSpan = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("`([^`]+)`") })
+var codeSpan = text.Pattern("`([^`]+)`")
 
 // sentence shows a line that is not Markdown but for its code spans, so that __init__ and a*b*c stay as they are.
 func sentence(s string) template.HTML {

@@ -9,6 +9,7 @@ import (
 	"claude-council/helper/internal/report"
 	"claude-council/helper/internal/request"
 	"claude-council/helper/internal/roster"
+	"claude-council/helper/internal/stats"
 )
 
 // A caller cannot import what is internal, so every type that it can reach has a name here
@@ -67,11 +68,21 @@ type (
 // The parts of a preview, a listing and a checkup.
 type (
 	Outgoing       = report.Outgoing
+	Estimate       = report.Estimate
 	Listed         = report.Listed
 	ProviderStatus = roster.Status
 	Health         = provider.Health
 	HealthState    = provider.State
 	Host           = config.Host
+)
+
+// The parts of the stats.
+type (
+	StatsFigures = stats.Stats
+	ModelStats   = stats.Model
+	BlindStats   = stats.Blind
+	BlockerStats = stats.Blockers
+	PairStats    = stats.Pair
 )
 
 // The statuses of a call.

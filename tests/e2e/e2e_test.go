@@ -18,6 +18,9 @@ func TestScenarios(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, area := range areas {
+		if !area.IsDir() {
+			continue
+		}
 		t.Run(area.Name(), func(t *testing.T) {
 			t.Parallel()
 			testscript.Run(t, testscript.Params{

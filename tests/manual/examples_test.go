@@ -54,8 +54,8 @@ func TestTheExamplesRun(t *testing.T) {
 			t.Parallel()
 			var w *sandbox.World
 			for _, block := range p.blocks("sh") {
-				// Scripts to be saved, such as the pre-push hook, have tests of their own.
-				if !ours.MatchString(block) || strings.HasPrefix(block, "#!") {
+				// Scripts to be saved, such as the pre-push hook, and the unpacking of a release have tests of their own.
+				if !ours.MatchString(block) || strings.HasPrefix(block, "#!") || strings.Contains(block, ".tar.gz") {
 					continue
 				}
 				if w == nil {

@@ -73,7 +73,8 @@ func TestEveryPathAndComponentExists(t *testing.T) {
 	for _, p := range everyPage(t) {
 		for _, code := range p.code() {
 			for _, name := range matches(ours, code) {
-				if !exists(strings.TrimSuffix(name, "/...")) {
+				// Only a release has the pin.
+				if !exists(strings.TrimSuffix(name, "/...")) && name != ".claude-plugin/helper.pin" {
 					t.Errorf("%s: there is no %s", p.path, name)
 				}
 			}

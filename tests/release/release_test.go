@@ -45,7 +45,7 @@ func refuses(t *testing.T, m release.Maintainer, cause string, args ...string) {
 
 // forMaintainers matches the files that a plugin archive leaves out on purpose.
 var forMaintainers = regexp.MustCompile(`^(helper/|tests/|\.ci/|\.git|\.go|go\.|version\.go|\.claude-plugin/helper\.pin|scripts/(` +
-	`bench|demo|first-use|identity|install-tools|lint|offline|platforms|release|screenshots|test|trigger-check)$)`)
+	`bench|demo|first-use|fuzz|identity|install-tools|lint|live-test|offline|platforms|release|screenshots|test|trigger-check)$)`)
 
 func TestAPinnedRelease(t *testing.T) {
 	m := release.New(t)
@@ -82,7 +82,11 @@ func TestAPinnedRelease(t *testing.T) {
 	t.Run("the skills archive downloads its helper", func(t *testing.T) {
 		user := sandbox.New(t)
 		skills := filepath.Join(user.Project, ".agents", "skills")
-		release.Unpack(user, m.Archive("skills"), skills)
+		user.Must("cp", m.Archive("skills"), ".")
+		asDocumented := regexp.MustCompile("(?s)```sh\n(mkdir -p .agents.*?)```").FindStringSubmatch(read(t, m.Project, "docs", "releases.md"))[1]
+		if out := user.Run("sh", "-ec", asDocumented); out.Exit != 0 || !strings.Contains(out.Stderr, "downloading the helper") {
+			t.Fatalf("%+v", out)
+		}
 		names, _ := os.ReadDir(filepath.Join(m.Project, "skills"))
 		for _, name := range names {
 			if !strings.Contains(read(t, skills, name.Name(), "SKILL.md"), "`claude-council/scripts/council` in the directory above this skill's") {
@@ -94,7 +98,7 @@ func TestAPinnedRelease(t *testing.T) {
 				t.Errorf("%s differs", file)
 			}
 		}
-		if said := ask(t, user, filepath.Join(skills, "claude-council", "scripts", "council")); !strings.Contains(said, "downloading the helper") {
+		if said := ask(t, user, filepath.Join(skills, "claude-council", "scripts", "council")); strings.Contains(said, "the helper") {
 			t.Errorf("it said %s", said)
 		}
 		// Without the download, its source has to be enough.

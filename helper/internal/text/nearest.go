@@ -1,13 +1,14 @@
 package text
 
-// Nearest finds the name that word is most likely a misspelling of.
+// Nearest finds the name that word is most likely a misspelling of. Of two that
+// are as near it takes the longer, since a letter is more often dropped than replaced.
 func Nearest(word string, names []string) (nearest string, ok bool) {
-	best := min(2, len(word)/3) + 1
+	best := min(2, len(word)/3)
 	for _, name := range names {
-		if max(len(word)-len(name), len(name)-len(word)) >= best {
+		if max(len(word)-len(name), len(name)-len(word)) > best {
 			continue
 		}
-		if d := distance(word, name); d < best {
+		if d := distance(word, name); d < best || d == best && len(name) > len(nearest) {
 			nearest, best = name, d
 		}
 	}

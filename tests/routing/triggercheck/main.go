@@ -112,9 +112,9 @@ func writeStandIns(root, dir string) error {
 		if err != nil {
 			return err
 		}
-		// The front matter is the file's first YAML document.
+		matter, _, _ := strings.Cut(string(data), "\n---\n")
 		var front struct{ Name, Description string }
-		if err := yaml.Unmarshal(data, &front); err != nil {
+		if err := yaml.Unmarshal([]byte(matter), &front); err != nil {
 			return fmt.Errorf("%s: %w", file, err)
 		}
 		head, _ := yaml.Marshal(front)

@@ -22,7 +22,7 @@ func TestMarkdownIsLaidOutAndLosesNothing(t *testing.T) {
 		"a loose list":       {"1. one\n\n2. two\n", "1. one\n\n2. two"},
 		"a quote keeps bars": {"> one two three four five six", "│ one two three four\n│ five six"},
 		"tags are text":      {"A Vec<String> here", "A Vec<String> here"},
-		"so is a block":      {"<div>\nhi\n</div>", "<div> hi </div>"},
+		"so is a block":      {"<div>\nhi\n</div>", "<div>\nhi\n</div>"},
 		"code as written":    {"```\n\\*a\\* &#27; <b>\n\n&amp;\n```", "  \\*a\\* &#27; <b>\n\n  &amp;"},
 		"a span as written":  {"`&amp; \\* &#27;`", "&amp; \\* &#27;"},
 		"our escapes":        {`R\&D \~ \\& \*`, `R&D ~ \& *`},
@@ -30,13 +30,36 @@ func TestMarkdownIsLaidOutAndLosesNothing(t *testing.T) {
 		"wide characters":    {"日本語日本語日本語日本語", "日本語日本語日本語日\n本語"},
 		"structured replies": {"{\n\"a\": \"*b*\"\n}", "  {\n  \"a\": \"*b*\"\n  }"},
 		"an open fence":      {"```go\nx := 1", "  x := 1"},
-		"a wide table":       {"| name | note |\n|---|--:|\n| **日本** | one two three four |", " name │ note\n──────┼─────────────\n 日本 │ one two\n      │ three four"},
+		"a wide table":       {"| name | note |\n|---|--:|\n| **日本** | one two three four |", " name │        note\n──────┼─────────────\n 日本 │     one two\n      │  three four"},
 		"too many columns":   {"| seat | model | role |\n|---|---|---|\n| openai | gpt-test | |", "• seat: openai ·\n  model: gpt-test"},
+		"lists in lists":     {"9. a\n   - b\n10. [x] c", "9. a\n   • b\n10. [x] c"},
+		"code in a list":     {"- a\n  ```sh\n  ls\n  ```", "• a\n    ls"},
+		"a line break":       {"a  \nb\nc", "a\nb c"},
+		"entities":           {`&lt;a&#62; \&amp; &#27;[2J`, "<a> &amp; \uFFFD[2J"},
+		"a bare address":     {"<https://a.test>", "https://a.test"},
+		"a reference":        {"[a][1]\n\n[1]: a.md", "[a][1]\n\n[1]: a.md"},
+		"a pipe in a cell":   {"| a |\n|---|\n| `b\\|c` |", " a\n─────\n b|c"},
 		"a small table":      {"| a | b |\n|---|---|\n| 1 | 2 |", " a │ b\n───┼───\n 1 │ 2"},
 	} {
 		if got := ansi.Strip(strings.Join(shown(c.markdown, 20, Dark), "\n")); got != c.want {
 			t.Errorf("%s: got\n%s\nwant\n%s", name, got, c.want)
 		}
+	}
+}
+
+func TestStylesOrElseMarks(t *testing.T) {
+	const markdown = "## A\n\n**b** `c` [d](https://e.test) [f](file:///g)\n\n```go\nreturn x\n```"
+	if got, want := strings.Join(shown(markdown, 80, Plain), "\n"), "## A\n\n**b** `c` d https://e.test f file:///g\n\n  return x"; got != want {
+		t.Errorf("without colour:\n%s", got)
+	}
+	got := strings.Join(shown(markdown, 80, Dark), "\n")
+	for _, want := range []string{"\x1b[1mb\x1b[m", Dark.paint(teal, "c"), Dark.paint(violet, "return") + " x", ansi.SetHyperlink("https://e.test")} {
+		if !strings.Contains(got, want) {
+			t.Errorf("%q is not in %q", want, got)
+		}
+	}
+	if strings.Contains(got, ";file:") {
+		t.Errorf("a file can be clicked in %q", got)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
+	gfm "github.com/yuin/goldmark/extension/ast"
 )
 
 const (
@@ -15,46 +16,20 @@ const (
 	leastForWide = 12
 )
 
-// fitTables narrows the rendered tables that are too wide. glamour would break their words, and clip their heads.
-func fitTables(lines []string, width int) (fitted []string) {
-	for i := 0; i < len(lines); i++ {
-		if i+1 == len(lines) || !isRule(lines[i+1]) || ansi.StringWidth(lines[i+1]) <= width {
-			fitted = append(fitted, lines[i])
-			continue
+// table narrows its columns to fit the width, and becomes a list where that would break words.
+func (t *typesetter) table(table *gfm.Table, width int) []string {
+	var rows [][]string
+	for row := table.FirstChild(); row != nil; row = row.NextSibling() {
+		cells := make([]string, len(table.Alignments))
+		for i, cell := 0, row.FirstChild(); cell != nil && i < len(cells); i, cell = i+1, cell.NextSibling() {
+			cells[i] = t.inline(cell, look{})
 		}
-		rule := ansi.Strip(lines[i+1])
-		rows := [][]string{cellsOf(lines[i], rule)}
-		for i++; i+1 < len(lines) && strings.Contains(lines[i+1], "│"); i++ {
-			rows = append(rows, cellsOf(lines[i+1], rule))
-		}
-		if widths := columnWidths(rows, width); widths != nil {
-			fitted = append(fitted, asTable(rows, widths)...)
-		} else {
-			fitted = append(fitted, asList(rows)...)
-		}
+		rows = append(rows, cells)
 	}
-	return fitted
-}
-
-// isRule tells the line under a table's head. One in a code block or a quote is indented, and does not count.
-func isRule(line string) bool {
-	return strings.Contains(line, "┼") && strings.Trim(ansi.Strip(line), "─┼") == ""
-}
-
-func cellsOf(line, rule string) (cells []string) {
-	left := 0
-	for column := range strings.SplitSeq(rule, "┼") {
-		right := left + ansi.StringWidth(column)
-		padded := ansi.Strip(ansi.Cut(line, left, right))
-		if words := strings.Trim(padded, " "); words == "" {
-			cells = append(cells, "")
-		} else {
-			left += strings.Index(padded, words)
-			cells = append(cells, ansi.Cut(line, left, left+ansi.StringWidth(words)))
-		}
-		left = right + 1
+	if widths := columnWidths(rows, width); widths != nil {
+		return asTable(rows, widths, table.Alignments)
 	}
-	return cells
+	return asList(rows)
 }
 
 // columnWidths gives each column its longest word, and shares out the rest. It is nil if even that is too much.
@@ -89,7 +64,7 @@ func columnWidths(rows [][]string, width int) []int {
 	return widths
 }
 
-func asTable(rows [][]string, widths []int) (lines []string) {
+func asTable(rows [][]string, widths []int, alignments []gfm.Alignment) (lines []string) {
 	for n, row := range rows {
 		wrapped, height := make([][]string, len(row)), 0
 		for i, cell := range row {
@@ -101,6 +76,9 @@ func asTable(rows [][]string, widths []int) (lines []string) {
 			for i := range row {
 				if y < len(wrapped[i]) {
 					cells[i] = wrapped[i][y]
+				}
+				if alignments[i] == gfm.AlignRight {
+					cells[i] = strings.Repeat(" ", max(widths[i]-ansi.StringWidth(cells[i]), 0)) + cells[i]
 				}
 				cells[i] = fit(cells[i], widths[i])
 			}

@@ -3,8 +3,6 @@ package live
 import (
 	"hash/crc32"
 
-	glamour "charm.land/glamour/v2/ansi"
-	"charm.land/glamour/v2/styles"
 	"charm.land/lipgloss/v2"
 )
 
@@ -62,27 +60,3 @@ func (t Theme) style(s shade) lipgloss.Style {
 func (t Theme) paint(s shade, words string) string { return t.style(s).Render(words) }
 
 func (t Theme) strong(s shade, words string) string { return t.style(s).Bold(t != Plain).Render(words) }
-
-func (t Theme) markdownStyle() glamour.StyleConfig {
-	style := styles.ASCIIStyleConfig
-	style.Document, style.Table, style.List.LevelIndent = glamour.StyleBlock{}, glamour.StyleTable{}, 2
-	style.BlockQuote.IndentToken = new("│ ")
-	style.HorizontalRule.Format = "\n────────\n"
-	// Also where the colours are then removed: without a highlighter, glamour takes backslashes out of code.
-	style.CodeBlock.Chroma = &glamour.Chroma{}
-	if t == Plain {
-		return style
-	}
-	in := func(s shade) glamour.StylePrimitive { return glamour.StylePrimitive{Color: &s[t]} }
-	style.Heading.Color, style.Heading.Bold = in(blue).Color, new(true)
-	style.H1.Prefix, style.H2.Prefix, style.H3.Prefix, style.H4.Prefix, style.H5.Prefix, style.H6.Prefix = "", "", "", "", "", ""
-	style.Strong, style.Emph = glamour.StylePrimitive{Bold: new(true)}, glamour.StylePrimitive{Italic: new(true)}
-	style.Strikethrough = glamour.StylePrimitive{CrossedOut: new(true)}
-	style.Code.StylePrimitive, style.Link, style.LinkText = in(teal), in(grey), in(blue)
-	style.Link.Underline = new(true)
-	style.CodeBlock.Chroma = &glamour.Chroma{
-		Comment: in(grey), Keyword: in(violet), KeywordType: in(teal), NameBuiltin: in(teal), NameFunction: in(blue), NameTag: in(blue),
-		LiteralString: in(green), LiteralNumber: in(orange), GenericDeleted: in(red), GenericInserted: in(green), GenericSubheading: in(grey),
-	}
-	return style
-}

@@ -193,9 +193,12 @@ func TestAPipedPatchIsAChange(t *testing.T) {
 		"show":                     {"stdin", "app.go", ".env: secret"},
 		"format-patch -1 --stdout": {"stdin", "app.go", ".env: secret"},
 	} {
-		m := c.review(Request{Notes: []Note{{"stdin", []byte(c.git(strings.Fields(command)...))}}})
+		m := c.review(Request{Notes: []Note{{"stdin", []byte(c.git(strings.Fields(command)...) + "\n\n")}}})
 		c.expect(m, want...)
 		c.expectShown(m, "2 +b")
+		if last := m.Items[len(m.Items)-1].Text; !strings.HasSuffix(last, "\n+b\n") {
+			t.Errorf("git %s: the change goes on after its last line:\n%s", command, last)
+		}
 	}
 }
 

@@ -83,6 +83,9 @@ func (g *gatherer) indexRepository(ctx context.Context, span git.Span) error {
 // patchStart matches the output of git diff, git show and git format-patch up to its first file.
 var patchStart = text.Pattern(`^((?:From|commit) [0-9a-f]{7}(?s:.*?)\n|\s*)diff --git "?a/`)
 
+// patchEnd matches the signature of git format-patch, and blank lines at the end. Both would read as lines of the last file.
+var patchEnd = text.Pattern(`\n-- \n\d[^\n]*\n+|\n\n+$`)
+
 // addAsChange takes a patch that was piped in or named for the change that it is,
 // so that its files are numbered, and its secret files withheld, like those of --diff.
 func (g *gatherer) addAsChange(p piece, data []byte) bool {
@@ -101,7 +104,7 @@ func (g *gatherer) addAsChange(p piece, data []byte) bool {
 	if message := start[1]; strings.TrimSpace(message) != "" {
 		g.addText(p, message)
 	}
-	for _, patch := range splitByFile(content[len(start[1]):]) {
+	for _, patch := range splitByFile(patchEnd().ReplaceAllString(content[len(start[1]):], "\n")) {
 		g.addPatch(patch, func(p piece, _ *gitdiff.File) { g.omit(p, Binary, "") })
 	}
 	g.noteChange(omitted)

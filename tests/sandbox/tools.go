@@ -98,7 +98,7 @@ func Build(t testing.TB, pkg string) string {
 	once, _ := builds.LoadOrStore(pkg, sync.OnceValues(func() (string, error) {
 		name, cgo := filepath.Base(pkg), "CGO_ENABLED=0"
 		if Racing {
-			name, cgo = name+"-race", "CGO_ENABLED=1"
+			name, cgo = "racing-"+name, "CGO_ENABLED=1"
 		}
 		return shared(name, func(path string) error {
 			build := exec.Command("go", "build", fmt.Sprint("-race=", Racing), "-trimpath", "-tags", "urfave_cli_no_docs", "-ldflags=-s -w", "-o", path, pkg)

@@ -77,17 +77,28 @@ var (
 func TestNoTextCanCommandTheTerminalOrLeaveItsPanel(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		markdown := strings.Join(rapid.SliceOfN(hostile, 0, 40).Draw(t, "words"), "")
-		width, theme := rapid.IntRange(4, 60).Draw(t, "width"), rapid.SampledFrom([]Theme{Dark, Plain}).Draw(t, "theme")
-		for _, line := range shown(markdown, width, theme) {
-			rest := line
-			if theme != Plain {
-				rest = ourSequences.ReplaceAllString(line, "")
-			}
-			if text.Printable(rest) != rest || strings.ContainsAny(rest, "\n\t") || ansi.StringWidth(line) > width {
-				t.Fatalf("%q gave the line %q", markdown, line)
-			}
-		}
+		staysInItsPanel(t, markdown, rapid.IntRange(4, 60).Draw(t, "width"), rapid.SampledFrom([]Theme{Dark, Plain}).Draw(t, "theme"))
 	})
+}
+
+func FuzzTypeset(f *testing.F) {
+	f.Add("# a\n\n> 1. **b** [c](https://d.test) &#27;\n\n|e|f|\n|-|-:|\n|`g`|<h>|\n\n```go\nx := 1\n```")
+	f.Fuzz(func(t *testing.T, markdown string) {
+		staysInItsPanel(t, markdown, 30, Dark)
+		staysInItsPanel(t, markdown, 30, Plain)
+	})
+}
+
+func staysInItsPanel(t rapid.TB, markdown string, width int, theme Theme) {
+	for _, line := range shown(markdown, width, theme) {
+		rest := line
+		if theme != Plain {
+			rest = ourSequences.ReplaceAllString(line, "")
+		}
+		if text.Printable(rest) != rest || strings.ContainsAny(rest, "\n\t") || ansi.StringWidth(line) > width {
+			t.Fatalf("%q gave the line %q", markdown, line)
+		}
+	}
 }
 
 func TestCuttingKeepsEveryWordHoweverTheyArrive(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 
 func FuzzDiff(f *testing.F) {
 	f.Add("diff --git a/a b/a\nindex 1..2\n--- a/a\n+++ b/a\n@@ -1,2 +1,2 @@ f\n-old\n+new\n\n\\ No newline\ndiff --git a/b b/b\n@@ -7 +9 @@\n x\n")
+	f.Add("@@ --1 +-1 @@\n+a\n-b\n@@ -1 +9223372036854775807 @@\n+a\n+b\n")
 	f.Fuzz(func(t *testing.T, diff string) {
 		if whole := strings.Join(splitByFile(diff), ""); whole != diff {
 			t.Fatalf("%q was split into %q", diff, splitByFile(diff))
@@ -38,10 +39,11 @@ func FuzzNewFileKeepsItsLines(f *testing.F) {
 
 func FuzzMentions(f *testing.F) {
 	f.Add("Is `parseSeat` in roster/seating.go:104 safe, unlike Store.Find()?")
+	f.Add(`And src\db.go?`)
 	f.Fuzz(func(t *testing.T, question string) {
 		names, symbols := mentions(question)
 		for _, word := range append(names, symbols...) {
-			if word == "" || !strings.Contains(strings.ReplaceAll(question, `\`, "/"), word) {
+			if word == "" || !strings.Contains(question, word) {
 				t.Errorf("%q mentions %q", question, word)
 			}
 		}

@@ -73,8 +73,9 @@ func (h *hunk) read(text string) Line {
 // hunkStart reads "-12,3", or "+12" for a single line.
 func hunkStart(s string) int {
 	start, _, _ := strings.Cut(s[1:], ",")
-	n, _ := strconv.Atoi(start)
-	return n
+	// An edited patch may have any number here, and counting on from it must not overflow.
+	n, _ := strconv.ParseUint(start, 10, 30)
+	return int(n)
 }
 
 // Numbered writes lines as judges and readers see them, each after its number.

@@ -20,7 +20,7 @@ var tokenShades = map[chroma.TokenType]*shade{
 
 // code gives a block's lines, in colour if its language is known.
 func (t *typesetter) code(language, code string) []string {
-	return strings.Split(strings.TrimRight(t.highlight(language, code), "\n"), "\n")
+	return strings.Split(strings.TrimSuffix(t.highlight(language, code), "\n"), "\n")
 }
 
 func (t *typesetter) highlight(language, code string) string {

@@ -128,8 +128,8 @@ func TestCuttingKeepsEveryWordHoweverTheyArrive(t *testing.T) {
 }
 
 func TestALongCodeBlockStaysCodeAcrossPieces(t *testing.T) {
-	lines := shown("```\n"+strings.Repeat("# *not a heading*\n", 500)+"```\n", 40, Plain)
-	if got, want := strings.Join(lines, "\n")+"\n", strings.Repeat("  # *not a heading*\n", 500); got != want {
+	lines := shown("```\n"+strings.Repeat("# *not a heading*\n\n", 500)+"```\n", 40, Plain)
+	if got, want := strings.Join(lines, "\n")+"\n", strings.Repeat("  # *not a heading*\n\n", 500); got != want {
 		t.Errorf("got %d lines:\n%s", len(lines), got)
 	}
 }

@@ -131,6 +131,10 @@ func (p *prose) end() (at int, lead string, betweenBlocks bool) {
 		if !strings.HasSuffix(line, "\n") {
 			break
 		}
+		// Highlighting makes code the slowest to typeset, so it is cut sooner, but never before its closing fence.
+		if open.fence != "" && at >= p.most/3 && len(open.lead) <= longestLead && !strings.Contains(line, open.fence) {
+			return at, open.lead, false
+		}
 		open.read(line)
 		at += len(line)
 	}

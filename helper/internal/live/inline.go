@@ -111,13 +111,14 @@ var escaped = text.Pattern(`\\[[:punct:]]|&#?\w+;`)
 // unescape takes one pass, so that an escaped ampersand begins no entity. An entity may stand for a control character.
 func unescape(words string) string {
 	return escaped().ReplaceAllStringFunc(words, func(found string) string {
-		meant := string(util.ResolveNumericReferences([]byte(found)))
-		switch {
-		case found[0] == '\\':
+		if found[0] == '\\' {
 			return found[1:]
-		case found[1] != '#':
-			meant = string(util.ResolveEntityNames([]byte(found)))
 		}
+		resolve := util.ResolveEntityNames
+		if found[1] == '#' {
+			resolve = util.ResolveNumericReferences
+		}
+		meant := string(resolve([]byte(found)))
 		if strings.ContainsFunc(meant, unicode.IsSpace) {
 			return " "
 		}

@@ -3,11 +3,13 @@ package live
 import (
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
 	gfm "github.com/yuin/goldmark/extension/ast"
+	"github.com/yuin/goldmark/parser"
 	source "github.com/yuin/goldmark/text"
 
 	"claude-council/helper/internal/text"
@@ -20,6 +22,8 @@ const (
 	leastTypesetWidth = 16
 )
 
+var markdownParser = sync.OnceValue(func() parser.Parser { return goldmark.New(goldmark.WithExtensions(extension.GFM)).Parser() })
+
 // typeset turns anybody's Markdown into lines, each of which ends its own styles. Tables are
 // fitted to the width, and the rest is left for hang. What cannot be laid out stays as it was written.
 func typeset(markdown string, width int, theme Theme) (lines []string) {
@@ -28,9 +32,12 @@ func typeset(markdown string, width int, theme Theme) (lines []string) {
 			lines = verbatim(markdown)
 		}
 	}()
+	if width < leastTypesetWidth {
+		return nil
+	}
 	t := typesetter{source: []byte(printable(markdown)), theme: theme}
-	document := goldmark.New(goldmark.WithExtensions(extension.GFM)).Parser().Parse(source.NewReader(t.source))
-	if width < leastTypesetWidth || deeperThan(deepestNesting, document) {
+	document := markdownParser().Parse(source.NewReader(t.source))
+	if deeperThan(deepestNesting, document) {
 		return nil
 	}
 	return t.blocks(document, width, true)

@@ -98,12 +98,17 @@ func (r *Roster) Connect(seat record.Seat, with Equipment) provider.Provider {
 	}
 	p := failing(source.Missing)
 	if source.Missing == nil {
-		p = atPrice(source.equip(source.Client, seat, with), source.price)
+		p = source.connect(seat, with)
 	}
 	if source.CLI != nil {
 		p = r.withSibling(p, source.CLI, seat, with)
 	}
 	return p
+}
+
+// connect is the one way from a source to a provider, for a seat and its stand-in alike.
+func (s Source) connect(seat record.Seat, with Equipment) provider.Provider {
+	return atPrice(s.equip(s.Client, seat, with), s.price)
 }
 
 func failing(failure *provider.Error) provider.Provider {

@@ -31,7 +31,7 @@ func (r *Roster) withSibling(p provider.Provider, cli *agentcli.CLI, seat record
 	}
 	s := sibling{cli: cli, seat: source.Seat}
 	s.seat.ID = seat.ID
-	s.Provider = atPrice(source.equip(source.Client, s.seat, with), source.price)
+	s.Provider = source.connect(s.seat, with)
 	model, _ := catalog.FindModel(s.seat.Model)
 	s.blind = model.Blind
 	return provider.Func(func(ctx context.Context, req provider.Request) (provider.Reply, error) {

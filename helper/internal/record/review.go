@@ -20,7 +20,7 @@ type Review struct {
 	Blocked bool    `json:"blocked"`
 	// Gaps say what keeps the review from being a pass, whatever the findings are.
 	Gaps []string `json:"gaps,omitempty"`
-	// Findings has those that block first, then the rest by severity.
+	// Findings has those that block first, then the rest by severity. It includes those that are dismissed, and those that this change fixed.
 	Findings []Finding `json:"findings"`
 	// DoubtfulNotes are low notes that only one judge made, with a confidence below a given --min-confidence.
 	// No report shows them.
@@ -36,6 +36,14 @@ type Review struct {
 	TotalCount     int `json:"total_count"`
 	// Parts is the number of pieces in which the material was reviewed.
 	Parts int `json:"parts"`
+
+	// Since is the run that had reviewed all but what is new. Unchanged is set if nothing is: no judge was asked, and Judges are that run's.
+	Since     string `json:"since,omitempty"`
+	Unchanged bool   `json:"unchanged,omitempty"`
+	// OpenElsewhere are the branch's open blockers in files that this review does not cover. They do not block it.
+	OpenElsewhere []Finding `json:"open_elsewhere,omitempty"`
+	// LateNotes are new notes about lines that an earlier review passed. No report shows them.
+	LateNotes []Finding `json:"late_notes,omitempty"`
 }
 
 // LostJudges reports whether a review came to its result without all its judges.
@@ -153,6 +161,14 @@ type Claim struct {
 
 // Finding is one problem, merged from the claims that state it.
 type Finding struct {
+	// ID stays the same from one review of a branch to the next. Runs of earlier versions have none.
+	ID    string `json:"id,omitempty"`
+	State State  `json:"state,omitempty"`
+	// New is set for a finding that was not open before this review: it is raised for the first time, or has come back.
+	New       bool       `json:"new,omitempty"`
+	Dismissal *Dismissal `json:"dismissal,omitempty"`
+	Dispute   *Dispute   `json:"dispute,omitempty"`
+
 	Title string `json:"title"`
 	// Severity is the gravest claim's, but a confirmed note is high, and a blocker that was found minor is medium.
 	Severity Severity `json:"severity"`

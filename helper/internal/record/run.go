@@ -175,6 +175,8 @@ type Input struct {
 	ImageType string `json:"image_type,omitempty"`
 	// Added is what the caller added in a debate. It is the only part that grows.
 	Added []Addition `json:"added,omitempty"`
+	// Recall is nil unless the run is a review with a memory.
+	Recall *Recall `json:"recall,omitempty"`
 }
 
 // The files of a run directory that others read or write.

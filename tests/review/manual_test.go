@@ -73,40 +73,6 @@ func TestTheWorkflowsScriptGatesAPullRequest(t *testing.T) {
 	}
 }
 
-func TestThePrePushHook(t *testing.T) {
-	w := sandbox.New(t)
-	server := judges(w, blockOnBug)
-	push := func(wantPushed bool, wantCalls int, args ...string) {
-		t.Helper()
-		before := len(server.Requests())
-		out := w.Run("git", append([]string{"push", "origin"}, args...)...)
-		if calls := len(server.Requests()) - before; (out.Exit == 0) != wantPushed || calls != wantCalls {
-			t.Fatalf("push %v made %d calls: %+v", args, calls, out)
-		}
-	}
-	change := func(code string) {
-		w.Write("a.go", code)
-		w.Commit()
-	}
-	change("start()\n")
-	w.Must("git", "init", "-q", "--bare", filepath.Join(w.Home, "remote"))
-	w.Must("git", "remote", "add", "origin", filepath.Join(w.Home, "remote"))
-	w.Write(".git/hooks/pre-push", example(t, "Before a push"))
-	w.Must("chmod", "+x", ".git/hooks/pre-push")
-
-	push(true, 1, "HEAD:refs/heads/main")
-	change("bug()\n")
-	w.Write("b.go", "later()\n")
-	w.Commit()
-	push(false, 2, "HEAD:refs/heads/main")
-	push(false, 2, "HEAD:refs/heads/topic")
-	change("fixed()\n")
-	w.Write("a.go", "bug()\n") // uncommitted, and so not pushed
-	push(true, 1, "HEAD:refs/heads/topic")
-	push(true, 0, "HEAD:refs/heads/main")
-	push(true, 0, ":topic")
-}
-
 // People want the review inside their own loops, where nobody can answer a question.
 func TestTheSkillCanRunUnattended(t *testing.T) {
 	var front struct {

@@ -31,8 +31,8 @@ const unreadInput = "Standard input was not read. To attach it, add --stdin."
 // startWithoutStdin starts a run that does not use standard input, and says so if something was piped in. It reads
 // nothing, since the input may be meant for a loop or a git hook around the command.
 func (in *invocation) startWithoutStdin(ctx context.Context, req request.Request) error {
-	// With no branch or range, the user probably meant the input to be reviewed, and a pass of other code would mislead.
-	refuses := isReview(req) && req.Base == "" && req.Range == ""
+	// With no flag that selects the change, the user probably meant the input to be reviewed, and a pass of other code would mislead.
+	refuses := isReview(req) && !req.SelectsChange()
 	refusal := fault.New(fault.BadArg, "something was piped in, and the review would leave it out").
 		Hint("add --stdin to review it, or </dev/null if it is meant for another command")
 	wait := time.Duration(0)

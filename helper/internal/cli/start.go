@@ -1,10 +1,12 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"time"
 
@@ -97,13 +99,22 @@ type runOptions struct{ stagedDir string }
 
 func runCommand() command {
 	opts := new(runOptions)
+	// Without a directory, --staged is the review's flag.
+	staged := request.StagedFlag.Func(func(dir string) error {
+		opts.stagedDir = cmp.Or(dir, opts.stagedDir)
+		return nil
+	})
+	staged.Arg, staged.Takes = "[DIR]", func(string) bool { return true }
+	staged.Usage = "read request.md and context.md from a directory that stage has made; without one, review git's index"
 	return command{
 		name: "run", summary: "read a user's words from standard input and start the council that they ask for",
-		examples:     []string{`run <<< "--debate UUID or BIGINT keys?"`, "run --staged DIR"},
-		flags:        []flags.Spec{flags.String(&opts.stagedDir, "staged", "DIR", "read request.md and context.md from a directory that stage has made")},
-		requestFlags: request.RouteFlags,
-		opens:        confined,
-		run:          opts.run,
+		examples: []string{`run <<< "--debate UUID or BIGINT keys?"`, "run --staged DIR"},
+		flags:    []flags.Spec{staged},
+		requestFlags: func(ctx context.Context, cfg *config.Config) []flags.Spec {
+			return slices.DeleteFunc(request.RouteFlags(ctx, cfg), func(s flags.Spec) bool { return s.Name == staged.Name })
+		},
+		opens: confined,
+		run:   opts.run,
 	}
 }
 
@@ -121,8 +132,12 @@ func (opts *runOptions) run(ctx context.Context, in *invocation) error {
 
 // readRequest parses the user's words, from the staged directory or else from standard input.
 func (opts *runOptions) readRequest(ctx context.Context, in *invocation) (request.Request, error) {
+	given := slices.DeleteFunc(in.requestFlags(), func(v flags.Value) bool { return v.Name == request.StagedFlag.Name })
+	if slices.Contains(in.given, flags.Value{Name: request.StagedFlag.Name}) {
+		given = append(given, flags.Value{Name: request.StagedFlag.Name, Text: "true"})
+	}
 	if opts.stagedDir != "" {
-		return in.council.RouteStaged(ctx, opts.stagedDir, in.requestFlags()...)
+		return in.council.RouteStaged(ctx, opts.stagedDir, given...)
 	}
 	data, err := in.readStdin(ctx, "the question", request.MaxQuestionBytes)
 	if err != nil {
@@ -132,7 +147,7 @@ func (opts *runOptions) readRequest(ctx context.Context, in *invocation) (reques
 	if !valid {
 		return request.Request{}, fault.New(fault.BadArg, "the question is not valid UTF-8").Hint("send it as UTF-8")
 	}
-	return in.council.Route(ctx, words, in.requestFlags()...)
+	return in.council.Route(ctx, words, given...)
 }
 
 var stageCommand = command{

@@ -85,7 +85,7 @@ func moveOptionsToQuestion(req *request.Request) error {
 // inferMode picks the mode with the most cue words in the question. It takes two, since "service" alone is not always software.
 func inferMode(req request.Request) request.Mode {
 	question := protocol.NewPhrase(req.Question)
-	if req.Base != "" || req.Diff && (req.Question == "" || question.OpensWith("review")) {
+	if req.Base != "" || req.Index || req.Diff && (req.Question == "" || question.OpensWith("review")) {
 		return request.ModeCodeReview
 	}
 	best, most := request.ModeDecision, 1

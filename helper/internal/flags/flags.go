@@ -199,7 +199,7 @@ func Unknown(specs []Spec, arg string) error {
 	given, _, _ := strings.Cut(arg, "=")
 	err := fault.New(fault.BadArg, "unknown flag %s", given)
 	if given == "--staged" || given == "--cached" {
-		return err.Hint("--diff and a review take in staged work; for that alone, pipe `git diff --staged` in with --stdin")
+		return err.Hint("it belongs to `council review`; elsewhere, pipe `git diff --staged` in with --stdin")
 	}
 	if near, ok := nearest(specs, arg); ok {
 		return err.Hint("did you mean --%s? If it belongs to the question, put -- before the question", near)

@@ -52,7 +52,8 @@ func (s Span) diffArgs(options ...string) []string {
 	case WorkingTree:
 		return slices.Concat([]string{"diff-index"}, options, []string{s.From, "--"})
 	case Index:
-		return slices.Concat([]string{"diff-index", "--cached"}, options, []string{s.From, "--"})
+		// A commit leaves out what `git add --intent-to-add` has only named.
+		return slices.Concat([]string{"diff-index", "--cached", "--ita-invisible-in-index"}, options, []string{s.From, "--"})
 	default:
 		return slices.Concat([]string{"diff-tree", "-r"}, options, []string{s.From, s.To, "--"})
 	}
@@ -120,10 +121,14 @@ func (r Repo) ChangedIn(ctx context.Context, commits []string) (map[string][]str
 	return changed, err
 }
 
-// FilesAt lists the files of a commit, or of WorkingTree.
-func (r Repo) FilesAt(ctx context.Context, tree string) ([]string, error) {
-	if tree == WorkingTree {
+// FilesAt lists the files at one end of a span.
+func (r Repo) FilesAt(ctx context.Context, end string) ([]string, error) {
+	switch end {
+	case WorkingTree:
 		return r.Files(ctx, ".")
+	case Index:
+		return r.list(ctx, "ls-files", "-z", "--cached")
+	default:
+		return r.list(ctx, "ls-tree", "-r", "-z", "--name-only", "--full-tree", end)
 	}
-	return r.list(ctx, "ls-tree", "-r", "-z", "--name-only", "--full-tree", tree)
 }

@@ -13,6 +13,15 @@ func (r Repo) Unstaged(ctx context.Context) ([]string, error) {
 	return r.list(ctx, "diff-files", "--name-only", "-z", "--ignore-submodules=dirty")
 }
 
+// Conflicts lists the paths whose conflict has not been resolved.
+func (r Repo) Conflicts(ctx context.Context) ([]string, error) {
+	records, err := r.list(ctx, "ls-files", "-z", "--unmerged")
+	for i, record := range records {
+		_, records[i], _ = strings.Cut(record, "\t")
+	}
+	return slices.Compact(records), err
+}
+
 // CanOpen reports whether a file can be read. Git fails as a whole if it is given one that cannot.
 func CanOpen(path string) bool {
 	file, err := os.Open(path)

@@ -94,6 +94,12 @@ func (r Repo) parseRange(ctx context.Context, revisions string) (span Span, err 
 			Hint("name both ends, as in main...HEAD; if a variable stands before the dots, it is empty")
 	}
 	span.From, err = r.Commit(ctx, from)
+	if errors.Is(err, ErrUnknown) {
+		// As for git, a range from the empty tree takes in a repository's first commit.
+		if empty, _ := r.emptyTree(ctx); from == empty {
+			span.From, err = empty, nil
+		}
+	}
 	if err != nil || !isRange {
 		return span, err
 	}

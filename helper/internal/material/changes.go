@@ -26,6 +26,8 @@ type differ struct {
 	staged *stagedText
 	// generated holds the paths with large patches that were generated at the span's older end.
 	generated map[string]bool
+	// merged holds the changes that a merge in progress brings, if they are not under review.
+	merged map[git.Change]bool
 }
 
 // wideContext is the number of context lines that git is asked for. The extra ones help to recognise secrets, and are then dropped.
@@ -85,6 +87,9 @@ func (d differ) addChanges(ctx context.Context, changes []git.Change, untracked 
 		if !c.New.Exists() || slices.Contains(unopened, c.Path) {
 			continue
 		}
+		if d.omitIfMerged(c) {
+			continue
+		}
 		from := c.Path
 		if own := patches[c.Path]; len(own) > 0 && own[0].File.Old != "" && own[0].File.Old != c.Path {
 			from, c.Old = own[0].File.Old, before[own[0].File.Old]
@@ -96,7 +101,7 @@ func (d differ) addChanges(ctx context.Context, changes []git.Change, untracked 
 	}
 	gone := map[string]git.Entry{}
 	for _, c := range changes {
-		if !c.New.Exists() && !renamed[c.Path] {
+		if !c.New.Exists() && !renamed[c.Path] && !d.omitIfMerged(c) {
 			gone[c.Path] = c.Old
 		}
 	}

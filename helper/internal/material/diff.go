@@ -21,8 +21,14 @@ func (g *gatherer) addDiff(ctx context.Context) error {
 		return err
 	}
 	g.Sources.From = span.From
+	d := differ{gatherer: g, repo: *g.Repo, span: span}
+	if g.req.Review != nil && g.req.Review.Index || g.followed != nil && g.followed.Sources.Index {
+		if err := d.endAtIndex(ctx); err != nil {
+			return err
+		}
+	}
 	before := g.pathCount()
-	if err := (differ{gatherer: g, repo: *g.Repo, span: span}).addAll(ctx); err != nil {
+	if err := d.addAll(ctx); err != nil {
 		return err
 	}
 	if g.Review == nil {
@@ -31,7 +37,7 @@ func (g *gatherer) addDiff(ctx context.Context) error {
 		}
 		return nil
 	}
-	g.Review.Tree = span.To
+	g.Review.Tree = d.span.To
 	for _, path := range slices.Sorted(maps.Keys(g.req.Review.Unrecorded)) {
 		g.omitUnlessExcluded(changedFile(path), Unavailable, g.req.Review.Unrecorded[path])
 	}

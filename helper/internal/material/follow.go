@@ -23,6 +23,8 @@ type Sources struct {
 	Exclude []string `json:"exclude,omitempty"`
 	// Piped is set when a review took a patch for its change.
 	Piped bool `json:"piped,omitempty"`
+	// Index is set when the diff ends at git's index.
+	Index bool `json:"index,omitempty"`
 }
 
 // recordSource adds a target to Sources, unless it cannot be read again.

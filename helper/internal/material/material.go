@@ -123,6 +123,7 @@ const (
 	Device      Cause = "device"
 	Worktree    Cause = "worktree"
 	Report      Cause = "report"
+	Merged      Cause = "merged"
 )
 
 var reasons = map[Cause]string{
@@ -144,6 +145,7 @@ var reasons = map[Cause]string{
 	Device:     "a device, socket or pipe",
 	Worktree:   "another worktree of this repository",
 	Report:     "a report of the council's",
+	Merged:     "only the other side of the merge changed it",
 }
 
 // Unreviewed lists the omissions that rule out a pass.

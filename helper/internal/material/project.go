@@ -102,8 +102,8 @@ func (p Project) newGuard(ctx context.Context, m Material) (g *guard, err error)
 		g.leftOut[name] = Ignored
 	}
 	for _, o := range m.Manifest.Omitted {
-		// A summary only saves room, as does a question's budget, and what is not text is never read.
-		if o.Cause != Summarised && o.Cause != Binary && (o.Cause != Budget || m.Review != nil) {
+		// A summary only saves room, as does a question's budget, and what is not text is never read. What a merge brings is no secret.
+		if o.Cause != Summarised && o.Cause != Merged && o.Cause != Binary && (o.Cause != Budget || m.Review != nil) {
 			g.leftOut[o.Path] = o.Cause
 		}
 	}

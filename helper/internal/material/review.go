@@ -14,6 +14,8 @@ import (
 type ReviewRequest struct {
 	// Base is a branch. If it is set, the diff starts at the merge base with it.
 	Base string
+	// Index makes the diff end at git's index, and not at the working tree.
+	Index bool
 	// Parts multiplies the budget, since the material can be shown in that many parts.
 	Parts int
 	// OfPlan makes directories the context of a named file, and a patch plain text.
@@ -36,7 +38,7 @@ type ReviewFacts struct {
 	// Lost lists the text under review that the judges cannot be shown, or not whole.
 	Lost       []Omission `json:"lost,omitempty"`
 	Repository FileIndex  `json:"repository,omitempty"`
-	// Tree is the commit that the change leads to, or "" for the working tree.
+	// Tree is the commit that the change leads to, or git.Index or git.WorkingTree.
 	Tree string `json:"tree,omitempty"`
 }
 
@@ -82,7 +84,7 @@ func (g *gatherer) endReview(ctx context.Context) error {
 }
 
 // harmlessCauses never rule out a pass.
-var harmlessCauses = []Cause{Excluded, Ignored, Deleted, Summarised, Device, Worktree, Report}
+var harmlessCauses = []Cause{Excluded, Ignored, Deleted, Summarised, Device, Worktree, Report, Merged}
 
 // isUnreviewed reports whether omitting p for this cause means that text under review has gone unseen.
 func (g *gatherer) isUnreviewed(p attachment, cause Cause) bool {

@@ -111,8 +111,8 @@ type Request struct {
 	HostReconciles bool `json:"host_reconciles,omitempty"`
 	// Echo lists the flags found in the free text, so that the user can see a misreading.
 	Echo []string `json:"echo,omitempty"`
-	// Staged is the directory that the words were read from, if any.
-	Staged string `json:"-"`
+	// Staged is the directory that the words were read from, if any. A review's --staged is Index.
+	Staged string `json:"-" flag:"-"`
 	// HostContext is what the host wrote down for the seats.
 	HostContext []byte `json:"-"`
 	// Warnings say which settings, flags or input were ignored. The run repeats them.

@@ -2,6 +2,8 @@ package request
 
 import (
 	"cmp"
+
+	"claude-council/helper/internal/flags"
 )
 
 // ReviewOptions are the flags that belong to review and plan.
@@ -22,6 +24,8 @@ type ReviewOptions struct {
 	Unrecorded map[string]string `json:"-"`
 	// Private are more paths that the stop gate keeps out of background and look-ups. A directory's ends in a slash.
 	Private []string `json:"-"`
+	// Index, which is --staged, reviews what git's index holds, and nothing that is only on disk.
+	Index bool `json:"index,omitempty"`
 }
 
 // GateFlags turn a review's outcome into an exit code.
@@ -37,9 +41,16 @@ func (o ReviewOptions) LeastConfidence() int { return *cmp.Or(o.MinConfidence, n
 // MostParts is the number of parts into which a large change may be divided.
 func (o ReviewOptions) MostParts() int { return cmp.Or(o.MaxParts, 8) }
 
+// StagedFlag is shared with `council run`, where it may also name a directory.
+var StagedFlag = flags.Spec{Name: "staged", Aliases: []string{"cached"}, Usage: "review what git commit would record, and send nothing that is only on disk"}
+
+// SelectsChange reports whether a flag, and not the question, says which change is meant.
+func (r Request) SelectsChange() bool { return r.Base != "" || r.Range != "" || r.Index }
+
 func reviewOptions(r *Request) []option {
 	return []option{
 		flagOnly("base", "BRANCH", "review everything since the merge base with this branch", setText(&r.Base)),
+		{Spec: StagedFlag, store: setSwitch(&r.Index)},
 		setting("fail-on-block", "", "exit 3 if a blocker stands", setSwitch(&r.FailOnBlock)),
 		setting("fail-on-unknown", "", "exit 4 if a judge's reply, or every check of a medium note, cannot be read", setSwitch(&r.FailOnUnknown)),
 		setting("strict", "", "exit 3 if a blocker stands, and 4 if any judge is missing", setSwitch(&r.Strict)),

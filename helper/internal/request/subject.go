@@ -70,18 +70,18 @@ func isProse(path string) bool {
 
 // findForReview decides what a review covers: a branch, files, the uncommitted change, or the question itself as a plan.
 func (s Subject) findForReview(ctx context.Context, r *Request) error {
-	if !r.namesCommits() && !r.Stdin {
+	if !r.SelectsChange() && !r.Stdin {
 		if err := s.readQuestion(ctx, r); err != nil {
 			return err
 		}
 	}
 	r.Diff = r.Diff || len(r.Files) == 0 && !r.Stdin && !s.HasEarlier
-	if r.Diff && !r.namesCommits() && (r.Question != "" || r.Mode == ModeCodeReview) {
+	if r.Diff && !r.SelectsChange() && (r.Question != "" || r.Mode == ModeCodeReview) {
 		if err := s.handleCleanTree(ctx, r); err != nil {
 			return err
 		}
 	}
-	if !r.namesCommits() && r.Question != "" && (r.Diff || r.AsPlan) {
+	if !r.SelectsChange() && r.Question != "" && (r.Diff || r.AsPlan) {
 		s.warnOfCommits(ctx, r)
 	}
 	if r.Diff {
@@ -90,8 +90,6 @@ func (s Subject) findForReview(ctx context.Context, r *Request) error {
 	r.Question = cmp.Or(r.Question, "Review the attached material.")
 	return nil
 }
-
-func (r *Request) namesCommits() bool { return r.Base != "" || r.Range != "" }
 
 // handleCleanTree decides what is meant where nothing is uncommitted: the files that
 // the words mention, in code-review mode the branch, or else the words as a plan.
@@ -121,6 +119,7 @@ var (
 	revision    = text.Pattern(`^(?:\S+\.\.\.?[\w@]\S*|\.\.\.?HEAD|HEAD(?:[~^@]\S*)?|@[~^{]\S*|(?:origin|upstream|refs)/\S+|[0-9a-f]{7,64}\S{0,3})$`)
 	lastCommits = text.Pattern(`(?i)^(?:review |check )?(?:the |my )?(?:last|latest|previous) (?:\w+ )?commits?\b`)
 	wholeBranch = text.Pattern(`(?i)\b(?:this|my|the (?:current|whole|entire)) (?:branch|PR|pull request)\b|\b(?:my|these|local|recent|new) commits\b|\b(?:unpushed|about to (?:push|merge)|committed and)\b`)
+	onlyStaged  = text.Pattern(`(?i)^(?:review |check )?(?:only |just )?(?:(?:the |my )?staged(?: changes?| files| work| diff)?|what(?:'s| is) staged)(?: only)?\.?$`)
 	ownChange   = text.Pattern(`(?i)\b(?:my|this|these|the) (?:changes?|diff|edits?)\b`)
 	againstWord = text.Pattern(`(?i)\b(?:against|since|versus|vs\.?|compared? (?:to|with)|relative to) (?:the )?(?:branch )?(\S+)`)
 )
@@ -140,6 +139,9 @@ func (s Subject) readQuestion(ctx context.Context, r *Request) error {
 	case len(paths) > 0:
 		r.Files, r.Question = append(r.Files, paths...), ""
 		r.Mentioned = paths
+		return nil
+	case onlyStaged().MatchString(r.Question) && !s.isBranch(ctx, first):
+		r.Index, r.Diff, r.Question = true, true, ""
 		return nil
 	case (alone || !explicit) && s.isBranch(ctx, first):
 		if alone {

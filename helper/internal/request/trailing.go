@@ -72,7 +72,7 @@ func (r *Request) flagsInQuestion(ctx context.Context, cfg *config.Config, quest
 }
 
 // limitingFlags control who receives what, or at what cost, so ignoring one silently would do harm.
-var limitingFlags = []string{"--providers", "--models", "--budget", "--local", "--exclude", "--dry-run", "--base", "--diff", "--strict", "--fail-on-block"}
+var limitingFlags = []string{"--providers", "--models", "--budget", "--local", "--exclude", "--dry-run", "--base", "--diff", "--staged", "--cached", "--strict", "--fail-on-block"}
 
 // refuseStrayFlag refuses a limiting flag that is near the end of the question but not at it, as in "--dry-run please".
 func (r *Request) refuseStrayFlag(question string) error {

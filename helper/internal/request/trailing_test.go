@@ -85,7 +85,7 @@ func TestFlagsAroundAQuestion(t *testing.T) {
 
 		"review: --bsae main":               "unknown flag --bsae",
 		"--output json hangs, why?":         "--output json does not look like a file for the report",
-		"review: --cached":                  "unknown flag --cached",
+		"review: --cached":                  "|--staged",
 		"review: the totals --bsae main":    "unknown flag --bsae",
 		"review: --base":                    "--base needs a value",
 		`review: --diff ""`:                 "--diff was given an empty value",

@@ -65,12 +65,12 @@ func prepareReview(req *request.Request) error {
 	return prepareBase(req)
 }
 
-// prepareBase makes --base attach a diff, and refuses it beside a range.
+// prepareBase makes --base and --staged attach a diff, and refuses --base beside a range.
 func prepareBase(req *request.Request) error {
 	if req.Base != "" && req.Range != "" {
 		return fault.New(fault.BadArg, "--base and --diff %s both say what to review", req.Range).Hint("give one of them")
 	}
-	req.Diff = req.Diff || req.Base != ""
+	req.Diff = req.Diff || req.SelectsChange()
 	return nil
 }
 
@@ -87,7 +87,7 @@ func reviewNeed(req request.Request) roster.Need {
 
 func attachForReview(req request.Request, attach *material.Request) {
 	attach.Review = &material.ReviewRequest{
-		Base: req.Base, Parts: req.MostParts(), OfPlan: isPlan(req), Mentioned: req.Mentioned, Unrecorded: req.Unrecorded,
+		Base: req.Base, Index: req.Index, Parts: req.MostParts(), OfPlan: isPlan(req), Mentioned: req.Mentioned, Unrecorded: req.Unrecorded,
 	}
 }
 

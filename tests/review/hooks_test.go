@@ -1,0 +1,104 @@
+package review
+
+import (
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"claude-council/tests/fakevendor"
+	"claude-council/tests/sandbox"
+)
+
+// hooked is a repository with no commit yet, a remote, and one judge, who blocks a call of bug.
+type hooked struct {
+	*sandbox.World
+	t      *testing.T
+	server *fakevendor.Server
+	page   string
+}
+
+func newHooked(t *testing.T) hooked {
+	w := sandbox.New(t)
+	w.Must("sh", "-ec", `git init -q -b main; git init -q --bare ~/remote; git remote add origin ~/remote`)
+	return hooked{w, t, judges(w, blockOnBug), read(t, filepath.Join(sandbox.Root(), "docs", "git-hooks.md"))}
+}
+
+// git runs a script that ends in a commit or a push, and returns the prompts that its hook sent.
+func (h hooked) git(wantDone bool, script string) (prompts string) {
+	h.t.Helper()
+	before := len(h.server.Requests())
+	out := h.Run("sh", "-ec", script)
+	if blocked := strings.Contains(out.Stdout+out.Stderr, "it calls bug") && out.Exit != 0; wantDone && out.Exit != 0 || !wantDone && !blocked {
+		h.t.Fatalf("%s: %+v", script, out)
+	}
+	for _, r := range h.server.Requests()[before:] {
+		prompts += r.Prompt
+	}
+	if strings.Contains(prompts, "private()") {
+		h.t.Fatalf("%s sent what is only on disk:\n%s", script, prompts)
+	}
+	return prompts
+}
+
+// added checks the calls that the prompts show as added, such as "a() b()".
+func (h hooked) added(prompts, want string) {
+	h.t.Helper()
+	var got []string
+	for _, match := range regexp.MustCompile(`(?m)\+(\w+\(\))$`).FindAllStringSubmatch(prompts, -1) {
+		got = append(got, match[1])
+	}
+	if strings.Join(got, " ") != want {
+		h.t.Fatalf("the judge was shown %q, want %q", got, want)
+	}
+}
+
+func (h hooked) checkCommits() {
+	h.Write("notes.go", "private()\n")
+	h.git(false, `echo 'bug()' >a.go; git add a.go; git commit -m first`)
+	h.added(h.git(true, `echo 'a()' >a.go; echo 'b()' >b.go; git add a.go b.go; echo 'private()' >>a.go; git commit -m first`), "a() b()")
+	// These two give their hook a temporary index.
+	h.git(false, `echo 'bug()' >a.go; git commit -am all`)
+	h.added(h.git(true, `echo 'private()' >a.go; git add a.go; echo 'c()' >b.go; git commit -m only b.go`), "c()")
+}
+
+func (h hooked) checkPushes() {
+	const commit = `commit() { echo "$2" >"$1"; git add "$1"; git commit -qnm "$1"; }; `
+	h.Must("git", "reset", "-q", "--hard")
+	h.git(false, commit+`commit b.go 'bug()'; git push origin main`)
+	h.added(h.git(true, commit+`commit b.go 'd()'; git push origin main`), "a() d()")
+	h.git(false, commit+`git checkout -qb topic; commit c.go 'bug()'; commit d.go 'e()'; git push origin topic`)
+	// The branch that is pushed need not be checked out.
+	h.added(h.git(true, commit+`commit c.go 'f()'; git checkout -q main; echo 'private()' >a.go; git push origin topic`), "f() e()")
+	h.added(h.git(true, commit+`git checkout -qf topic; commit e.go 'g()'; git push origin topic`), "g()")
+	h.added(h.git(true, `echo 'h()' >e.go; git commit -qna --amend -m again; git push -f origin topic`), "h()")
+	h.added(h.git(true, `git push origin topic:main; git push origin :topic`), "")
+}
+
+func TestPreCommitStopsABadCommitAndABadPush(t *testing.T) {
+	t.Parallel()
+	h := newHooked(t)
+	h.Install("pre-commit")
+	source := filepath.Join(h.Home, "claude council")
+	h.Must("sh", "-ec", `mkdir "$2"; cp -R "$1/.pre-commit-hooks.yaml" "$1/scripts" "$2"; cd "$2"
+		git init -q; git add .; git commit -qm hooks; git tag v1`, "sh", sandbox.Root(), source)
+	_, config, _ := strings.Cut(strings.Split(h.page, "```")[1], "\n")
+	h.Write(".pre-commit-config.yaml", strings.NewReplacer("SOURCE", source, "REVISION", "v1").Replace(config))
+	h.Must("sh", "-ec", "pre-commit install; git add .pre-commit-config.yaml")
+	h.checkCommits()
+	h.checkPushes()
+	h.added(h.git(true, `pre-commit run --hook-stage pre-push --from-ref main --to-ref topic`), "f() e() h()")
+}
+
+func TestPlainGitHooksDoTheSame(t *testing.T) {
+	t.Parallel()
+	h := newHooked(t)
+	for _, row := range regexp.MustCompile("(?m)^\\| `(\\.git/hooks/.*)` \\| `(.*)` \\|$").FindAllStringSubmatch(h.page, -1) {
+		h.Write(row[1], "#!/bin/sh\n"+strings.Replace(row[2], "/path/to/claude-council", sandbox.Root(), 1)+"\n")
+		h.Must("chmod", "+x", row[1])
+	}
+	h.checkCommits()
+	h.checkPushes()
+	// Each branch of one push is reviewed.
+	h.git(false, `git checkout -qb x; echo 'x()' >a.go; git commit -qnam x; git checkout -qb y topic; echo 'bug()' >a.go; git commit -qnam y; git push origin x y`)
+}

@@ -35,7 +35,7 @@ func TestHooksWithTheGateOff(t *testing.T) {
 	w := sandbox.New(t)
 	w.Commit()
 	useLauncher(t, w)
-	for _, event := range []string{"SessionStart", "PostToolUse", "Stop", "SubagentStop"} {
+	for _, event := range []string{"SessionStart", "PreToolUse", "PostToolUse", "Stop", "SubagentStop"} {
 		atMost(t, event+" hook, no gate file: CPU", measure(t, 41, hookCommand(t, w, event)).cpuMS, 10, "ms")
 	}
 	w.Write(".claude/council-stop-gate.json", `{"enabled": false}`)

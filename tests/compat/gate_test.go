@@ -7,6 +7,20 @@ import (
 	"testing"
 )
 
+func TestAnEarlierGateKeepsToChanges(t *testing.T) {
+	each(t, "gate", func(t *testing.T, w world, fixture string) {
+		w.unpackState(fixture, func(_, content string) string { return content })
+		plan := []string{"hook", "plan", "--payload", `{"session_id":"s1","tool_input":{"plan":"Drop the tables."}}`}
+		w.says(`(?s)"enabled": true,\s+"changes": true,\s+"plans": false,\s+"trusted": true`, "gate", "status", "--format", "json")
+		w.says(`^$`, plan...)
+		if asked := len(w.server.Requests()); asked != 0 {
+			t.Errorf("the plan was sent %d times", asked)
+		}
+		w.says(`is on for plans and changes`, "gate", "on", "plans")
+		w.says(`Council plan gate: aa, bb `, plan...)
+	})
+}
+
 // The fixture is a session in mid-turn, under a gate that names no providers.
 func TestAGatedSessionGoesOnAfterAnUpgrade(t *testing.T) {
 	each(t, "gate", func(t *testing.T, w world, fixture string) {
@@ -23,6 +37,6 @@ func TestAGatedSessionGoesOnAfterAnUpgrade(t *testing.T) {
 			t.Error("the old copies of files are still there")
 		}
 		w.Must("git", "rm", "-q", gateFile)
-		w.says(`(?s)is on.*- aa .*- bb `, "gate", "status")
+		w.says(`(?s)is on for changes,.*- aa .*- bb `, "gate", "status")
 	})
 }

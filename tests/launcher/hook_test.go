@@ -55,7 +55,7 @@ func TestAnIdleHookStartsNothing(t *testing.T) {
 		if file != "" {
 			c.write(gateFile, file)
 		}
-		for _, event := range []string{"SessionStart", "PostToolUse", "Stop", "SubagentStop"} {
+		for _, event := range []string{"SessionStart", "PreToolUse", "PostToolUse", "Stop", "SubagentStop"} {
 			for _, env := range [][]string{{loud}, copilot, codex} {
 				c.expect(c.fire(event, env...), outcome{})
 			}
@@ -70,7 +70,7 @@ func TestAHookWithWorkReachesTheHelper(t *testing.T) {
 	echo := c.helper(`printf '%s ' "$@"; cat`)
 	c.write(gateFile, gateOn)
 	c.write("tmp/.council/runs/waiting/tasks/a.prompt.md", "")
-	for event, name := range map[string]string{"SessionStart": "session-start", "PostToolUse": "post-edit", "Stop": "stop", "SubagentStop": "subagent-stop"} {
+	for event, name := range map[string]string{"SessionStart": "session-start", "PreToolUse": "plan", "PostToolUse": "post-edit", "Stop": "stop", "SubagentStop": "subagent-stop"} {
 		c.expect(c.fire(event, echo), outcome{stdout: "hook " + name + " input\n"})
 	}
 }
@@ -87,6 +87,9 @@ func TestAHookNeverBuilds(t *testing.T) {
 		}
 	}
 	c.expect(c.fire("PostToolUse"), outcome{})
+	if got := c.fire("PreToolUse"); got.status != 0 || !strings.Contains(got.stdout, "the helper is not installed") {
+		t.Errorf("before a plan: got %+v", got)
+	}
 	if c.builds() != "" {
 		t.Error("a hook has built the helper")
 	}

@@ -60,7 +60,7 @@ func (in *invocation) candidates(ctx context.Context, before []string, typed str
 			if strings.Contains(c.args, "RUN") {
 				found = in.runIDs(ctx)
 			} else if strings.Contains(c.args, "|") {
-				found = strings.Split(c.args, "|")
+				found = choicesAfter(c.args, before)
 			}
 		}
 	}
@@ -74,6 +74,17 @@ func (in *invocation) candidates(ctx context.Context, before []string, typed str
 		}
 	}
 	return found
+}
+
+// choicesAfter lists the first group of choices in a usage such as "on | off [plans | changes]" of which none has been typed.
+func choicesAfter(usage string, typed []string) []string {
+	for group := range strings.FieldsSeq(strings.ReplaceAll(usage, " | ", "|")) {
+		choices := strings.Split(strings.Trim(group, "[]"), "|")
+		if !slices.ContainsFunc(choices, func(choice string) bool { return slices.Contains(typed, choice) }) {
+			return choices
+		}
+	}
+	return nil
 }
 
 // flagValues lists the values that a flag may take. In a comma-separated list, the last item is completed.

@@ -25,13 +25,13 @@ func gateCommand() command {
 	opts := new(gateOptions)
 	providers := flags.Spec{Name: "providers", Aliases: []string{"models", "m"}, Arg: "SEATS", Usage: "who reviews, in place of the standing roster"}
 	return command{
-		name: "gate", args: "on | off | status", maxWords: 1, summary: "have an agent's changes reviewed before it stops",
-		examples: []string{"gate on --providers codex,gemini", "gate status", "gate off"},
+		name: "gate", args: "on | off | status [plans | changes]", maxWords: 2, summary: "have an agent's plans reviewed before you approve them, and its changes before it stops",
+		examples: []string{"gate on --providers codex,gemini", "gate status", "gate off plans", "gate off"},
 		flags: []flags.Spec{
 			request.FormatFlag,
 			providers.Func(func(seats string) error { opts.providers = append(opts.providers, seats); return nil }),
 			flags.String(&opts.maxIterations, "max-iterations", "N", "how often one turn may be sent back to work (1)"),
-			flags.String(&opts.timeout, "timeout", "SECONDS", "how long a stop may wait for its review (110, at most 280)"),
+			flags.String(&opts.timeout, "timeout", "SECONDS", "how long a stop or a plan may wait for its review (110, at most 280)"),
 		},
 		run: printShort(opts.run),
 	}
@@ -57,6 +57,10 @@ func (opts *gateOptions) run(ctx context.Context, in *invocation) (shortOutput, 
 	if !slices.Contains([]string{"on", "off", "status"}, verb) {
 		return shortOutput{}, fault.New(fault.BadArg, "gate does not take %q", text.Clip(verb, 80)).Hint("write gate on, gate off or gate status")
 	}
+	named, err := parseSubjects(verb, in.word(1))
+	if err != nil {
+		return shortOutput{}, err
+	}
 	g, err := in.cfg.LoadGate(ctx)
 	if err != nil {
 		return shortOutput{}, err
@@ -64,20 +68,39 @@ func (opts *gateOptions) run(ctx context.Context, in *invocation) (shortOutput, 
 	if err := opts.apply(&g, verb); err != nil {
 		return shortOutput{}, err
 	}
+	g.Changes, g.Plans = g.Enabled && g.Changes, g.Enabled && g.Plans
 	status := gateStatus{MaxIterations: g.MaxIterations, Timeout: g.Timeout.Seconds(), Reviewers: []app.Destination{}, Warnings: g.Warnings()}
-	switch {
-	case verb == "on":
+	switch verb {
+	case "on":
+		g.Changes, g.Plans = g.Changes || named.changes, g.Plans || named.plans
 		err = turnGateOn(ctx, in.cfg, &g, &status)
-	case verb == "off":
+	case "off":
+		g.Changes, g.Plans = g.Changes && !named.changes, g.Plans && !named.plans
 		err = turnGateOff(ctx, in.cfg, &g)
-	case g.Enabled:
+	}
+	if g.Enabled && verb != "on" {
 		_ = status.findReviewers(ctx, in.cfg, &g) // the status has it as a warning
 	}
 	if g.Undecided() {
 		status.Warnings = append(status.Warnings, g.Path+` does not say "enabled": true`)
 	}
 	status.Enabled, status.Trusted, status.File, status.Pinned = g.Enabled, g.Trusted, g.Path, len(g.Providers) > 0
+	status.Changes, status.Plans = g.Changes, g.Plans
 	return shortOutput{status, status.plain()}, err
+}
+
+// subjects are what a gate can review.
+type subjects struct{ changes, plans bool }
+
+// parseSubjects reads the word after on or off. Without one, both are meant.
+func parseSubjects(verb, word string) (subjects, error) {
+	singular := strings.TrimSuffix(strings.ToLower(word), "s")
+	named := subjects{changes: word == "" || singular == "change", plans: word == "" || singular == "plan"}
+	if named == (subjects{}) || verb == "status" && word != "" {
+		return named, fault.New(fault.BadArg, "gate %s does not take %q", verb, text.Clip(word, 80)).
+			Hint("on and off take plans or changes, as in `council gate off plans`; name reviewers with --providers")
+	}
+	return named, nil
 }
 
 // turnGateOn saves the gate as on, with its present reviewers approved, and adds them and any warnings to status.
@@ -96,14 +119,21 @@ func turnGateOn(ctx context.Context, cfg *config.Config, g *config.Gate, status 
 	return nil
 }
 
-// turnGateOff saves the gate as off, if it has a file, and deletes the state of its sessions.
+// turnGateOff saves what is left of the gate, if it has a file, and gives up pending changes if it no longer reviews any.
 func turnGateOff(ctx context.Context, cfg *config.Config, g *config.Gate) error {
-	g.Enabled = false
+	g.Enabled = g.Changes || g.Plans
+	if g.Enabled && !g.Trusted {
+		// Saving a gate that is on would trust it.
+		return fault.New(fault.NotAllowed, "%s may have come with the repository, so it sends nothing as it is", g.Path).
+			Hint("`council gate off` turns all of it off; to keep a part, read it and run `council trust` first")
+	}
 	if g.Exists {
 		if err := g.Save(ctx, cfg); err != nil {
 			return err
 		}
 	}
-	hook.Forget(ctx, cfg)
+	if !g.Changes {
+		hook.Forget(ctx, cfg)
+	}
 	return nil
 }

@@ -17,6 +17,8 @@ import (
 // gateStatus is what every form of the gate command prints.
 type gateStatus struct {
 	Enabled       bool              `json:"enabled"`
+	Changes       bool              `json:"changes"`
+	Plans         bool              `json:"plans"`
 	Trusted       bool              `json:"trusted"`
 	File          string            `json:"file"`
 	MaxIterations int               `json:"max_iterations"`
@@ -54,15 +56,22 @@ func (s gateStatus) plain() string {
 
 // describe says what a gate that is on does.
 func (s gateStatus) describe() []string {
-	lines := []string{"The stop gate is on, by " + s.File + "."}
+	covers, sent, other := "plans and changes", "A plan that awaits your approval, and the diff of a session whose agent stops, go to:", ""
+	switch {
+	case !s.Plans:
+		covers, sent, other = "changes", "When an agent stops, the diff of its session goes to:", "`council gate on plans` has plans reviewed too."
+	case !s.Changes:
+		covers, sent, other = "plans", "A plan that awaits your approval goes to:", "`council gate on changes` has changes reviewed too."
+	}
+	lines := []string{"The stop gate is on for " + covers + ", by " + s.File + "."}
 	if !config.Exists(s.File) {
-		lines = []string{"The stop gate is on, by the saved copy of " + s.File + "."}
+		lines = []string{"The stop gate is on for " + covers + ", by the saved copy of " + s.File + "."}
 	}
 	if !s.Trusted {
 		lines = []string{"The stop gate sends nothing: " + s.File + " may have come with the repository.", "Read it, then run `council trust`."}
 	}
 	if len(s.Reviewers) > 0 {
-		lines = append(lines, "", "When an agent stops, the diff of its session goes to:")
+		lines = append(lines, "", sent)
 	}
 	for _, r := range s.Reviewers {
 		line := fmt.Sprintf("- %s (%s) at %s", r.Seat, cmp.Or(r.Model, "its default model"), r.Address)
@@ -77,6 +86,12 @@ func (s gateStatus) describe() []string {
 	if len(s.Reviewers) > 0 && !s.Pinned {
 		lines = append(lines, "", "A provider that you set up later gets nothing until you run `council gate on` again.")
 	}
-	return append(lines, "", fmt.Sprintf("A stop waits up to %g s, and a turn is sent back at most %s. `council gate off` turns the gate off.",
-		s.Timeout, text.Count(s.MaxIterations, "time")))
+	limits := fmt.Sprintf("A review may take up to %g s.", s.Timeout)
+	if s.Changes {
+		limits += fmt.Sprintf(" A turn is sent back at most %s.", text.Count(s.MaxIterations, "time"))
+	}
+	if s.Plans && s.MaxIterations > 0 {
+		limits += " A plan is sent back at most once."
+	}
+	return append(lines, "", limits, strings.TrimSpace(other+" `council gate off` turns the gate off."))
 }

@@ -27,6 +27,8 @@ const MaxGateTimeout = 280 * time.Second
 // GateSettings are what the gate file says.
 type GateSettings struct {
 	Enabled bool
+	// Changes and Plans say what is reviewed while the gate is enabled.
+	Changes, Plans bool
 	// Providers is empty for the standing roster, as far as Gate.Approved allows it.
 	Providers []string
 	// MaxIterations is how often one turn may be sent back to work.
@@ -35,8 +37,10 @@ type GateSettings struct {
 	Timeout time.Duration
 }
 
-// gateDefaults fit the two minutes that harnesses commonly allow a hook.
-func gateDefaults() GateSettings { return GateSettings{MaxIterations: 1, Timeout: 110 * time.Second} }
+// gateDefaults fit the two minutes that harnesses commonly allow a hook. Plans are sent only if the file says so.
+func gateDefaults() GateSettings {
+	return GateSettings{Changes: true, MaxIterations: 1, Timeout: 110 * time.Second}
+}
 
 // PlainName gives max_iterations, maxIterations and Max-Iterations one spelling.
 func PlainName(name string) string { return withoutSeparators.Replace(strings.ToLower(name)) }
@@ -52,6 +56,10 @@ func (s *GateSettings) Set(name, value string) (err error) {
 	switch PlainName(name) {
 	case "enabled":
 		s.Enabled, err = ParseBool(value)
+	case "changes":
+		s.Changes, err = ParseBool(value)
+	case "plans":
+		s.Plans, err = ParseBool(value)
 	case "provider", "providers":
 		s.Providers = strings.Fields(strings.ReplaceAll(value, ",", " "))
 	case "maxiterations":
@@ -129,6 +137,7 @@ func (g *Gate) parse(data []byte) error {
 		seen[s.Name] = true
 	}
 	g.statesEnabled = seen["enabled"]
+	g.Enabled = g.Enabled && (g.Changes || g.Plans)
 	return nil
 }
 
@@ -147,7 +156,7 @@ func (g Gate) Undecided() bool { return g.Exists && !g.statesEnabled }
 // Warnings name the entries that were ignored.
 func (g Gate) Warnings() []string {
 	return slice.Map(slices.Sorted(maps.Keys(g.unknown)), func(name string) string {
-		return fmt.Sprintf("%s is ignored: the settings are enabled, providers, max_iterations and timeout", text.Code(text.Clip(name, 40)))
+		return fmt.Sprintf("%s is ignored: the settings are enabled, changes, plans, providers, max_iterations and timeout", text.Code(text.Clip(name, 40)))
 	})
 }
 
@@ -155,6 +164,9 @@ func (g Gate) Warnings() []string {
 func (g *Gate) Save(ctx context.Context, cfg *Config) error {
 	entries := maps.Clone(g.unknown)
 	entries["version"], entries["enabled"], entries["max_iterations"] = fileVersion, g.Enabled, g.MaxIterations
+	if g.Enabled {
+		entries["changes"], entries["plans"] = g.Changes, g.Plans
+	}
 	if len(g.Providers) > 0 {
 		entries["providers"] = g.Providers
 	}

@@ -1,6 +1,6 @@
-// Package hook handles a host's hook events. The stop gate reviews what a session changed before
-// its agent may stop, and subagent-stop stores the replies of host seats.
-// An error in this package never keeps an agent from stopping.
+// Package hook handles a host's hook events. The gate reviews what a session changed before its agent
+// may stop, and a plan before the user sees it. subagent-stop stores the replies of host seats.
+// An error in this package never holds up an agent.
 package hook
 
 import (
@@ -20,12 +20,13 @@ import (
 const (
 	SessionStart = "session-start"
 	PostEdit     = "post-edit"
+	Plan         = "plan"
 	Stop         = "stop"
 	SubagentStop = "subagent-stop"
 )
 
 // Events lists the events.
-var Events = []string{SessionStart, PostEdit, Stop, SubagentStop}
+var Events = []string{SessionStart, PostEdit, Plan, Stop, SubagentStop}
 
 const (
 	noticePrefix = "Council stop gate: "
@@ -53,23 +54,33 @@ type hook struct {
 	gate config.Gate
 	// deadline is when the reviewers' time is up.
 	deadline time.Time
+	// plan is the text under review, or "" if changes are.
+	plan string
 }
 
 // Handle handles one event. An error is returned as a notice for the user.
 func Handle(ctx context.Context, call Call) Response {
-	startOrStop := call.Event == Stop || call.Event == SessionStart
+	speaks := call.Event == SessionStart || call.Event == Plan || call.Event == Stop
 	// The gate is for the main agent: not for its subagents, nor for an agent CLI that sits on a council.
-	if call.Env.Get("COUNCIL_SEAT") != "" || startOrStop && call.Payload.Subagent {
+	if call.Env.Get("COUNCIL_SEAT") != "" || speaks && call.Payload.Subagent {
 		return Response{}
 	}
 	response, err := call.handle(ctx)
-	if err != nil && startOrStop {
+	if err != nil && speaks {
 		response.Notice = sentences(call.failureNotice(err), response.Notice)
 	}
 	if response.Notice != "" {
-		response.Notice = noticePrefix + response.Notice
+		response.Notice = call.prefix() + response.Notice
 	}
 	return response
+}
+
+// prefix starts whatever the hook says.
+func (c Call) prefix() string {
+	if c.Event == Plan {
+		return "Council plan gate: "
+	}
+	return noticePrefix
 }
 
 // handle finds the project and its gate, and calls the event's handler.
@@ -93,15 +104,37 @@ func (c Call) handle(ctx context.Context) (Response, error) {
 	}
 	// If the state directory cannot be written, openSession reports that with a better hint.
 	_, _ = gate.SyncCopy(cfg)
-	h := hook{c, cfg, gate, time.Now().Add(gate.Timeout)}
-	switch c.Event {
-	case SessionStart:
-		return withTimeout(ctx, startTimeout, h.start)
-	case PostEdit:
-		return Response{}, h.postEdit()
-	default:
-		return withTimeout(ctx, gate.Timeout+saveTimeout, h.stop)
+	if c.Always {
+		gate.Changes, gate.Plans = true, gate.Plans || c.Event == Plan
 	}
+	h := hook{Call: c, cfg: cfg, gate: gate, deadline: time.Now().Add(gate.Timeout)}
+	switch {
+	case c.Event == SessionStart:
+		return withTimeout(ctx, startTimeout, h.start)
+	case c.Event == PostEdit && gate.Changes:
+		return Response{}, h.postEdit()
+	case c.Event == Plan && gate.Plans:
+		return withTimeout(ctx, gate.Timeout+saveTimeout, h.beforeApproval)
+	case c.Event == Stop:
+		return withTimeout(ctx, gate.Timeout+saveTimeout, h.endTurn)
+	default:
+		return Response{}, nil
+	}
+}
+
+// endTurn handles a stop: first any plan that the turn ends with, and then the changes.
+func (h hook) endTurn(ctx context.Context) (ofPlan Response, err error) {
+	if h.gate.Plans {
+		if ofPlan, err = h.planAtStop(ctx); err != nil {
+			ofPlan.Notice = h.planFailureNotice(err)
+		}
+	}
+	if ofPlan.Reason != "" || !h.gate.Changes {
+		return ofPlan, nil
+	}
+	response, err := h.stop(ctx)
+	response.Notice = sentences(ofPlan.Notice, response.Notice)
+	return response, err
 }
 
 // locate finds the project, and prefers one that has a gate. It tries the payload's directory first, since Copilot
@@ -191,15 +224,24 @@ func withTimeout(ctx context.Context, limit time.Duration, do func(context.Conte
 	}
 }
 
-// failureNotice tells the user that there was no review, why, and what to do.
-func (c Call) failureNotice(err error) string {
+// describe gives an error's cause and next step, without a full stop.
+func (c Call) describe(err error) string {
+	if fault.IsFullDisk(err) {
+		return c.fullDiskNotice()
+	}
 	cause := strings.TrimSuffix(text.Clip(text.Line(err.Error()), 3000), ".")
 	if f, ok := errors.AsType[*fault.Error](err); ok && f.Help != "" {
 		cause += "; " + oneLine(f.Help)
 	}
-	if fault.IsFullDisk(err) {
-		cause = c.fullDiskNotice()
+	return cause
+}
+
+// failureNotice tells the user that there was no review, why, and what to do.
+func (c Call) failureNotice(err error) string {
+	if c.Event == Plan {
+		return c.planFailureNotice(err)
 	}
+	cause := c.describe(err)
 	what := "no review took place: " + cause + ". Any changes stay pending."
 	if errors.As(err, new(inconclusiveError)) {
 		what = "the review is inconclusive: " + cause + ". The changes stay pending."

@@ -11,6 +11,8 @@ import (
 type Response struct {
 	// Reason, if set, blocks the stop and tells the agent why.
 	Reason string
+	// DeniesTool is set if Reason refuses a tool call instead. There is no way to allow one, which would approve a plan.
+	DeniesTool bool
 	// Notice is for the user.
 	Notice string
 	// Context is for the agent, at the start of a session.
@@ -49,14 +51,18 @@ type output struct {
 }
 
 type specificOutput struct {
-	Event   string `json:"hookEventName"`
-	Context string `json:"additionalContext"`
+	Event    string `json:"hookEventName"`
+	Context  string `json:"additionalContext,omitempty"`
+	Decision string `json:"permissionDecision,omitempty"`
+	Reason   string `json:"permissionDecisionReason,omitempty"`
 }
 
 // Write prints the response in the form that the host reads.
 func (r Response) Write(w io.Writer, host config.Host) {
 	var progress, result output
-	if r.Reason != "" {
+	if r.Reason != "" && r.DeniesTool {
+		result.Specific = &specificOutput{Event: "PreToolUse", Decision: "deny", Reason: r.Reason}
+	} else if r.Reason != "" {
 		result.Decision, result.Reason = "block", r.Reason
 	}
 	if host == config.Copilot {
@@ -67,7 +73,7 @@ func (r Response) Write(w io.Writer, host config.Host) {
 	} else {
 		result.SystemMessage = r.Notice
 		if r.Context != "" {
-			result.Specific = &specificOutput{"SessionStart", r.Context}
+			result.Specific = &specificOutput{Event: "SessionStart", Context: r.Context}
 		}
 	}
 	encoder := json.NewEncoder(w)

@@ -42,6 +42,12 @@ type Payload struct {
 	Message string
 	// Edited holds the paths that an edit tool named.
 	Edited []string
+	// Plan is what the tool that presents a plan was given: its text, or else its summary.
+	Plan string
+	// Turn names the user's prompt that the agent works on.
+	Turn string
+	// Transcript is the path of the host's log.
+	Transcript string
 }
 
 // ReadInput reads r until it ends or times out. It returns nil for input over maxPayloadBytes.
@@ -87,6 +93,9 @@ func ParsePayload(data []byte) Payload {
 		Subagent:   f.text("agentid", "parentagentid") != "" || config.PlainName(f.text("hookeventname")) == "subagentstop",
 		Message:    f.text("lastassistantmessage"),
 		Edited:     append(editedPaths(f["toolinput"]), editedPaths(f["toolargs"])...),
+		Plan:       cmp.Or(fieldsOf(f["toolinput"]).text("plan", "summary"), fieldsOf(f["toolargs"]).text("plan", "summary")),
+		Turn:       f.text("turnid", "promptid"),
+		Transcript: f.text("transcriptpath"),
 	}
 }
 

@@ -57,7 +57,7 @@ func TestTheHostWaitsLongerThanTheHook(t *testing.T) {
 	if err != nil || json.Unmarshal(data, &wiring) != nil {
 		t.Fatal("hooks.json cannot be read", err)
 	}
-	for event, longest := range map[string]time.Duration{"Stop": config.MaxGateTimeout + saveTimeout, "SessionStart": startTimeout} {
+	for event, longest := range map[string]time.Duration{"Stop": config.MaxGateTimeout + saveTimeout, "PreToolUse": config.MaxGateTimeout + saveTimeout, "SessionStart": startTimeout} {
 		if allowed := time.Duration(wiring.Hooks[event][0].Hooks[0].Timeout) * time.Second; allowed <= longest+cancelTimeout {
 			t.Errorf("%s may take %s, and the host allows %s", event, longest+cancelTimeout, allowed)
 		}

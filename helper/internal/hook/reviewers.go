@@ -145,12 +145,16 @@ func (h hook) newPanel(ctx context.Context, dir string, seats, environ []string)
 	if p.council, err = app.Open(ctx, app.Options{Dir: dir, Environ: environ, Deadline: h.deadline}); err != nil {
 		return p, err
 	}
+	protocol, subject := request.Review, flags.Value{Name: "diff"}
+	if h.plan != "" {
+		protocol, subject = request.Plan, flags.Value{Name: "stdin", Text: "true"}
+	}
 	// Standing settings apply, but for those that would make a stop wait for more than its reviewers.
-	given := []flags.Value{{Name: "diff"}, {Name: "chair", Text: request.ChairNone}, {Name: "local", Text: "false"}}
+	given := []flags.Value{subject, {Name: "chair", Text: request.ChairNone}, {Name: "local", Text: "false"}}
 	if len(seats) > 0 {
 		given = append(given, flags.Value{Name: "providers", Text: strings.Join(seats, ",")})
 	}
-	if p.request, err = p.council.NewRequest(request.Review, "", given...); err != nil {
+	if p.request, err = p.council.NewRequest(protocol, "", given...); err != nil {
 		return p, err
 	}
 	p.reviewers, err = p.council.Destinations(p.request)

@@ -30,7 +30,7 @@ const (
 const (
 	// maxIdleWithoutID is how long a session without an id may be idle before a new one replaces it.
 	maxIdleWithoutID = 12 * time.Hour
-	// maxRemembered limits the lists Blocked, Passed and Told.
+	// maxRemembered limits each list in a session's state.
 	maxRemembered = 100
 )
 
@@ -163,7 +163,7 @@ func (s *session) once(notice string) string {
 }
 
 // appendBounded appends an item, and drops the oldest from a full list.
-func appendBounded(list []string, item string) []string {
+func appendBounded[T any](list []T, item T) []T {
 	return append(list[max(0, len(list)-maxRemembered+1):], item)
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"claude-council/helper/internal/config"
 	"claude-council/helper/internal/snapshot"
@@ -21,7 +22,7 @@ func (h hook) start(ctx context.Context) (Response, error) {
 		return Response{}, err
 	}
 	// A session that is resumed or compacted starts again under its old id, with its work still pending.
-	if isNew := h.Payload.Source != "compact" && (s.Home == "" || h.Payload.Session == ""); isNew {
+	if isNew := h.Payload.Source != "compact" && (s.Home == "" || h.Payload.Session == ""); isNew && h.gate.Changes {
 		err = s.begin(ctx, w, h.Payload.Source == "clear")
 	} else {
 		err = s.save()
@@ -35,8 +36,15 @@ func (h hook) start(ctx context.Context) (Response, error) {
 	if err != nil {
 		return Response{}, err
 	}
-	announcement := reviewerNames(p.reviewers) + " will review this session's changes when the agent stops."
-	if s.hasPending() {
+	var subjects []string
+	if h.gate.Changes {
+		subjects = append(subjects, "this session's changes when the agent stops")
+	}
+	if h.gate.Plans {
+		subjects = append(subjects, "each plan before it is put up for approval")
+	}
+	announcement := reviewerNames(p.reviewers) + " will review " + strings.Join(subjects, ", and ") + "."
+	if h.gate.Changes && s.hasPending() {
 		announcement += " That includes earlier work that has not passed yet."
 	}
 	return Response{Notice: sentences(announcement, p.notice, joinSome(h.gate.Warnings(), "; ")), Context: noticePrefix + announcement}, nil

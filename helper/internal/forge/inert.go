@@ -1,0 +1,205 @@
+package forge
+
+import (
+	"slices"
+	"strings"
+
+	"claude-council/helper/internal/text"
+)
+
+// Both forges look for mentions and references after they have read the Markdown, so a backslash does not stop them.
+// Only code does. These functions therefore put each word that could come alive in a code span, and escape the rest.
+
+// liveWord matches a word that either forge might act on.
+var liveWord = text.Pattern(strings.Join([]string{
+	`@.`,                           // mentions and mail addresses
+	`[#%~][.,;:)]*[^.,;:)]`,        // issues, milestones and labels
+	`[!&^]\d`,                      // merge requests and epics
+	`[$` + "`]",                    // snippets and formulas; a backtick, which could pair with one of ours
+	`(?i:g[hl])-\d|[A-Z]\w+-\d`,    // GH-12, and other trackers' issues
+	`[0-9a-fA-F]{7}`,               // commits
+	`://|(?i:www\.|mailto:|xmpp:)`, // addresses
+	`:[\w+-]+:`,                    // emoji, which may be any picture
+	`\[\[|[\[*]\w+:|/.*>`,          // GitLab's [[page]], [issue:1], *iteration:1 and group/project>
+}, "|"))
+
+var (
+	fenceStart = text.Pattern("^([ \t]*)(?:(`{3,})([^`]*)|(~{3,})(.*))$")
+	listItem   = text.Pattern(`^( *)([-*+]|\d{1,9}[.)]) +(\S.*)$`)
+	heading    = text.Pattern(`^#{1,6} +([^*]+)$`)
+	bold       = text.Pattern(`(?:^| )(\*\*[^*\s](?:[^*]*[^*\s])?\*\*)`)
+	word       = text.Pattern(`\S+`)
+	backticks  = text.Pattern("`+")
+	// markup matches a character to escape, and also a name with underscores inside it, which needs no escape.
+	markup = text.Pattern(`[[:alnum:]]+(?:_[[:alnum:]]+)+|[\\*_~|\[\]<>&]`)
+	// blockStart ends at the character that would make a line a heading, list, rule, table or quick action.
+	blockStart = text.Pattern(`^(?:[-+=#:;/]|\d+[.)](?: |$))`)
+	// command matches a line that older GitLabs obey even in a fence, since they misjudge where a long fence ends.
+	command = text.Pattern(`^(?:/[[:alpha:]]|>>>)`)
+)
+
+// tooManyBackticks is a run that a forge's parser may be unable to enclose: it counts them only up to a limit.
+const tooManyBackticks = "````````````````````````````````"
+
+// languages are the labels that a fence may keep. Others make it a suggestion, a diagram, a map or a query.
+var languages = strings.Fields(`bash c console cpp cs csharp css diff dockerfile elixir go haskell hcl html java javascript js json jsx
+	kotlin lua make php powershell proto py python rb ruby rust scala sh shell sql swift text toml ts tsx typescript xml yaml yml zig`)
+
+// Inert makes a model's Markdown safe in a comment on either forge. Paragraphs, lists, bold and code stay.
+// No mention, reference, link, picture, HTML, suggestion or quick action does.
+// The result has to start a line, with a blank line on each side.
+func Inert(markdown string) string {
+	lines := strings.Split(printable(markdown), "\n")
+	var out []string
+	for len(lines) > 0 {
+		line := lines[0]
+		lines = lines[1:]
+		if start := fenceStart().FindStringSubmatch(line); start != nil {
+			var block string
+			block, lines = inertFence(start[1], start[2]+start[4], start[3]+start[5], lines)
+			out = append(out, block)
+		} else if item := listItem().FindStringSubmatch(line); item != nil {
+			out = append(out, text.Head(item[1], 3)+item[2]+" "+InertLine(item[3]))
+		} else {
+			out = append(out, InertLine(heading().ReplaceAllString(line, "**$1**")))
+		}
+	}
+	return strings.Trim(strings.Join(out, "\n"), "\n")
+}
+
+// InertLine is Inert for text within a line, such as a title or a path. Put a space or ** on each side of it.
+// It is not for a table's cell or a line of HTML, where code spans do not hold.
+func InertLine(s string) string {
+	var line spans
+	s = text.Line(printable(s))
+	runs := backticks().FindAllStringIndex(s, -1)
+	// closer[i] is the next run as long as run i, or 0.
+	closer, next := make([]int, len(runs)), map[int]int{}
+	for i, run := range slices.Backward(runs) {
+		closer[i], next[run[1]-run[0]] = next[run[1]-run[0]], i
+	}
+	done := 0
+	for i, run := range runs {
+		if run[0] >= done && closer[i] > 0 {
+			end := runs[closer[i]]
+			line.addProse(s[done:run[0]])
+			line.addCode(strings.TrimSpace(s[run[1]:end[0]]))
+			done = end[1]
+		}
+	}
+	line.addProse(s[done:])
+	s = line.String()
+	if start := strings.TrimSpace(blockStart().FindString(s)); start != "" {
+		return s[:len(start)-1] + `\` + s[len(start)-1:]
+	}
+	return s
+}
+
+func printable(s string) string {
+	return shortenBackticks(text.Printable(strings.ReplaceAll(s, "\r\n", "\n")))
+}
+
+func shortenBackticks(s string) string {
+	return backticks().ReplaceAllStringFunc(s, func(run string) string { return text.Head(run, len(tooManyBackticks)-1) })
+}
+
+// inertFence rewrites the fenced block whose content starts lines, and returns the lines after it.
+func inertFence(indent, marks, label string, lines []string) (block string, rest []string) {
+	var code []string
+	for i, line := range lines {
+		if bare := strings.TrimSpace(line); strings.HasPrefix(bare, marks) && strings.Trim(bare, marks[:1]) == "" {
+			rest = lines[i+1:]
+			break
+		}
+		code = append(code, strings.TrimPrefix(line, indent))
+	}
+	if label = strings.ToLower(strings.TrimSpace(label)); !slices.Contains(languages, label) {
+		label = ""
+	}
+	return fence(label, code), rest
+}
+
+// fence encloses lines in a fence that none of them can close. If one looks like
+// a command, the whole block is indented by a space, which Markdown takes off again.
+func fence(label string, lines []string) string {
+	marks, indent := "```", ""
+	for _, line := range lines {
+		for strings.Contains(line, marks) {
+			marks += "`"
+		}
+		if command().MatchString(line) {
+			indent = " "
+		}
+	}
+	return indent + strings.Join(slices.Concat([]string{marks + label}, lines, []string{marks}), "\n"+indent)
+}
+
+// spans builds a line of prose and code. It joins code that touches, since two spans' backticks would run together.
+type spans struct{ done, code strings.Builder }
+
+func (s *spans) addCode(code string) { s.code.WriteString(code) }
+
+func (s *spans) addMarkdown(markdown string) {
+	if markdown != "" {
+		s.endCode()
+		s.done.WriteString(markdown)
+	}
+}
+
+func (s *spans) endCode() {
+	if s.code.Len() > 0 {
+		s.done.WriteString(text.Code(shortenBackticks(s.code.String())))
+		s.code.Reset()
+	}
+}
+
+func (s *spans) String() string {
+	s.endCode()
+	return strings.TrimSpace(s.done.String())
+}
+
+// addProse adds text that is outside the writer's own code spans.
+func (s *spans) addProse(prose string) {
+	done := 0
+	for _, match := range bold().FindAllStringSubmatchIndex(prose, -1) {
+		s.addWords(prose[done:match[2]])
+		s.addMarkdown("**")
+		s.addWords(prose[match[2]+2 : match[3]-2])
+		s.addMarkdown("**")
+		done = match[3]
+	}
+	s.addWords(prose[done:])
+}
+
+func (s *spans) addWords(words string) {
+	done := 0
+	for _, match := range word().FindAllStringIndex(words, -1) {
+		whole := words[match[0]:match[1]]
+		if !liveWord().MatchString(whole) {
+			continue
+		}
+		// The punctuation around the word belongs to the sentence.
+		start := match[1] - len(strings.TrimLeft(whole, `("'`))
+		code := strings.TrimRight(words[start:match[1]], `.,;:?!"'`)
+		if !strings.Contains(code, "(") {
+			code = strings.TrimRight(code, ")")
+		}
+		s.addMarkdown(escape(words[done:start]))
+		s.addCode(code)
+		done = start + len(code)
+	}
+	s.addMarkdown(escape(words[done:]))
+}
+
+func escape(prose string) string {
+	return markup().ReplaceAllStringFunc(prose, func(match string) string {
+		switch {
+		case len(match) > 1:
+			return match
+		case match == "<":
+			return "&lt;" // so that not even the source holds a tag or a marker
+		default:
+			return `\` + match
+		}
+	})
+}

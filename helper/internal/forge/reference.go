@@ -1,0 +1,63 @@
+package forge
+
+import (
+	"net/url"
+	"strconv"
+	"strings"
+
+	"claude-council/helper/internal/text"
+)
+
+var (
+	bareNumber = text.Pattern(`^[#!]?([1-9]\d{0,8})$`)
+	githubPage = text.Pattern(`^/([^/]+/[^/]+)/pull/([1-9]\d{0,8})(?:$|[/.])`)
+	gitlabPage = text.Pattern(`^/(.+?/.+?)(?:/-)?/merge_requests/([1-9]\d{0,8})(?:$|[/.])`)
+	repoPath   = text.Pattern(`^(?:\.*[\w-][\w.-]*/)+\.*[\w-][\w.-]*$`)
+)
+
+// IsReference reports whether a word names a pull request: 42, #42, !42, or the URL of one of its pages.
+func IsReference(word string) bool {
+	_, ok := parseReference(word)
+	return ok
+}
+
+// parseReference returns as much of a target as the word tells.
+func parseReference(word string) (target Target, ok bool) {
+	if match := bareNumber().FindStringSubmatch(word); match != nil {
+		target.Number, _ = strconv.Atoi(match[1])
+		return target, true
+	}
+	page, err := url.Parse(word)
+	if err != nil || page.Host == "" || page.Scheme != "https" && page.Scheme != "http" {
+		return Target{}, false
+	}
+	kind, match := GitLab, gitlabPage().FindStringSubmatch(page.Path)
+	if match == nil {
+		kind, match = GitHub, githubPage().FindStringSubmatch(page.Path)
+	}
+	if match == nil || !repoPath().MatchString(match[1]) {
+		return Target{}, false
+	}
+	number, _ := strconv.Atoi(match[2])
+	return Target{Kind: kind, Origin: originOf(page), Repo: match[1], Number: number}, true
+}
+
+// originOf spells a URL's scheme and host in one way, so that origins can be compared.
+func originOf(u *url.URL) string {
+	host := strings.TrimSuffix(strings.ToLower(u.Host), map[string]string{"https": ":443", "http": ":80"}[u.Scheme])
+	if host == "www.github.com" || host == "www.gitlab.com" {
+		host = strings.TrimPrefix(host, "www.")
+	}
+	return u.Scheme + "://" + host
+}
+
+// URL is the address of the request's page.
+func (t Target) URL() string {
+	if t.Kind == GitLab {
+		return t.Origin + "/" + t.Repo + "/-/merge_requests/" + strconv.Itoa(t.Number)
+	}
+	return t.Origin + "/" + t.Repo + "/pull/" + strconv.Itoa(t.Number)
+}
+
+// CloneURL is where git can fetch from, if the checkout has no remote for the repository.
+func (t Target) CloneURL() string { return t.Origin + "/" + t.Repo + ".git" }

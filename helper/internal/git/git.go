@@ -95,9 +95,25 @@ func (r Repo) run(ctx context.Context, args ...string) (string, error) {
 // execute runs git, and turns a failure into an error for the user. It stops git once that has
 // printed limit bytes. With a limit of zero, more than maxOutputBytes is an error.
 func (r Repo) execute(ctx context.Context, stdin string, limit int, args ...string) (stdout, stderr string, err error) {
+	out := &limitedOutput{limit: cmp.Or(limit, maxOutputBytes)}
+	stderr, err = r.Stream(ctx, stdin, out, args...)
+	switch {
+	case ctx.Err() != nil:
+		return "", "", context.Cause(ctx)
+	case out.full() && limit == 0:
+		return "", "", fault.New(fault.TooLarge, "git %s printed more than %d MB", args[0], maxOutputBytes>>20).Hint("choose a smaller range or directory")
+	case out.full(), err == nil:
+		return out.String(), stderr, nil
+	default:
+		return "", stderr, err
+	}
+}
+
+// Stream runs a git command whose output, of any length, goes to a writer as it comes.
+func (r Repo) Stream(ctx context.Context, stdin string, out io.Writer, args ...string) (stderr string, err error) {
 	git := program.Find(r.environ, "git")
 	if git == "" {
-		return "", "", fault.New(fault.NotARepo, "git is not on PATH").Hint("install git, or attach files with --file")
+		return "", fault.New(fault.NotARepo, "git is not on PATH").Hint("install git, or attach files with --file")
 	}
 	cmd := exec.CommandContext(ctx, git, slices.Concat(settings, r.options, args)...)
 	cmd.Dir = r.Root
@@ -108,23 +124,19 @@ func (r Repo) execute(ctx context.Context, stdin string, limit int, args ...stri
 	if stdin != "" {
 		cmd.Stdin = strings.NewReader(stdin)
 	}
-	out := &limitedOutput{limit: cmp.Or(limit, maxOutputBytes)}
 	messages := &limitedOutput{limit: maxStderrBytes}
 	cmd.Stdout, cmd.Stderr = out, messages
 	err = cmd.Run()
-	switch {
+	switch stderr = messages.String(); {
 	case ctx.Err() != nil:
-		return "", "", context.Cause(ctx)
-	case out.full() && limit == 0:
-		return "", "", fault.New(fault.TooLarge, "git %s printed more than %d MB", args[0], maxOutputBytes>>20).Hint("choose a smaller range or directory")
-	case out.full(), err == nil, errors.Is(err, exec.ErrWaitDelay):
-		return out.String(), messages.String(), nil
-	case fullDisk().MatchString(messages.String()):
-		return "", messages.String(), fmt.Errorf("git %s failed: %w", args[0], syscall.ENOSPC)
+		return "", context.Cause(ctx)
+	case err == nil, errors.Is(err, exec.ErrWaitDelay):
+		return stderr, nil
+	case fullDisk().MatchString(stderr):
+		return stderr, fmt.Errorf("git %s failed: %w", args[0], syscall.ENOSPC)
 	default:
-		stderr = messages.String()
 		reason := cmp.Or(text.Clip(text.Line(text.Head(stderr, 4000)), 500), err.Error())
-		return "", stderr, fault.New(fault.NotARepo, "git %s failed: %s", args[0], reason).
+		return stderr, fault.New(fault.NotARepo, "git %s failed: %s", args[0], reason).
 			Hint("run `git status` in %s to see what git needs", r.Root)
 	}
 }

@@ -49,7 +49,7 @@ func FuzzEditedRun(f *testing.F) {
 			if run == nil {
 				return
 			}
-			for _, format := range []string{"brief", "markdown", "json", "toon", "html", "sarif", "github", "rounds"} {
+			for _, format := range []string{"brief", "markdown", "json", "toon", "html", "sarif", "github", "codequality", "rounds"} {
 				_ = c.Render(io.Discard, run, format)
 			}
 		}

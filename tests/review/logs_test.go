@@ -52,7 +52,7 @@ func TestNoRunnerObeysOurOutput(t *testing.T) {
 		{"review", "-o", "/dev/stdout", "Look."}, {"review", "-o", "/dev/stderr", "Look."}, {"review", "-o", "../report.md", "--", orders},
 		{"ask", "--file", "##[error]x\n::error::y", "Why?"}, {"ask", "--format", "toon", "--file", "##[error]\u009b", "Why?"},
 	}
-	for _, format := range []string{"brief", "markdown", "json", "toon", "html", "sarif", "github", "rounds"} {
+	for _, format := range []string{"brief", "markdown", "json", "toon", "html", "sarif", "github", "codequality", "rounds"} {
 		commands = append(commands, []string{"result", "last", "--format", format})
 	}
 	for _, format := range []string{"brief", "json", "toon"} {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"claude-council/helper/internal/fault"
 	"claude-council/helper/internal/material"
 	"claude-council/helper/internal/record"
 	"claude-council/helper/internal/slice"
@@ -34,6 +35,19 @@ func annotationsOf(run *record.Run, outcome view.Outcome) (review view.Annotatio
 	return review, before, append(after, review.Details...)
 }
 
+// withPlace puts an annotation that has no place on the first file reviewed, for the formats that need one.
+func withPlace(run *record.Run, a view.Annotation) view.Annotation {
+	switch first := slices.IndexFunc(run.Material.Files, view.OnDisk); {
+	case a.Place.Path != "":
+	case first >= 0:
+		a.Place = record.Place{Path: run.Material.Files[first].Path}
+		a.Message += "\nIt has no place in a file, and is shown on the first one reviewed."
+	default:
+		a.Place = record.Place{Path: "."}
+	}
+	return a
+}
+
 // A workflow command ends with its line, and a property at a colon or a comma.
 var (
 	commandData     = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
@@ -43,16 +57,25 @@ var (
 // writeGitHub prints workflow commands. GitHub shows only a step's first ten of each level, so the outcome comes first.
 func writeGitHub(w io.Writer, s RunSubject) error {
 	review, before, after := annotationsOf(s.Run, s.outcome())
-	// These commands are ours, and meant for the runner.
-	if log, ok := w.(text.LogWriter); ok {
-		w = log.Log
-	}
 	general := func(a view.Annotation) string { return workflowCommand(a, "Council") }
 	findings := slice.Map(review.Findings, func(f view.FindingAnnotation) string {
 		return workflowCommand(f.Annotation, fmt.Sprintf("Council (%s)", f.Finding.Severity))
 	})
-	_, err := io.WriteString(w, strings.Join(slices.Concat(slice.Map(before, general), findings, slice.Map(after, general)), ""))
+	_, err := io.WriteString(toRunner(w), strings.Join(slices.Concat(slice.Map(before, general), findings, slice.Map(after, general)), ""))
 	return err
+}
+
+// WriteGitHubError prints an error as a workflow command, which GitHub shows beside the failed check.
+func WriteGitHubError(w io.Writer, err *fault.Error) {
+	fmt.Fprint(toRunner(w), workflowCommand(view.Annotation{Level: view.Error, Message: text.Line(err.Message) + "\n" + text.Line(err.Help)}, "Council"))
+}
+
+// toRunner returns the log behind a writer that escapes commands. It is for those that are ours, and meant for the runner.
+func toRunner(w io.Writer) io.Writer {
+	if log, ok := w.(text.LogWriter); ok {
+		return log.Log
+	}
+	return w
 }
 
 // workflowCommand writes an annotation as a line such as "::error file=a.go,title=Council::message".

@@ -61,5 +61,5 @@ func Print(w io.Writer, format string, subject Subject, reader view.Reader) (err
 func WriteJSON(w io.Writer, value any) error { return record.Encode(text.JSONWriter{To: w}, value) }
 
 var runFormats = map[string]func(io.Writer, RunSubject) error{
-	"html": writeHTML, "sarif": writeSARIF, "github": writeGitHub, "rounds": writeRounds,
+	"html": writeHTML, "sarif": writeSARIF, "github": writeGitHub, "codequality": writeCodeQuality, "rounds": writeRounds,
 }

@@ -4,7 +4,6 @@ import (
 	"io"
 	"net/url"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"claude-council/helper/internal/record"
@@ -70,14 +69,7 @@ func writeSARIF(w io.Writer, s RunSubject) error {
 // sarifResult makes a result of an annotation. One without a place is put on the first file reviewed.
 func sarifResult(run *record.Run, rule int, a view.Annotation) sarifObject {
 	// Code scanning refuses a whole log over one result without a location.
-	switch first := slices.IndexFunc(run.Material.Files, view.OnDisk); {
-	case a.Place.Path != "":
-	case first >= 0:
-		a.Place = record.Place{Path: run.Material.Files[first].Path}
-		a.Message += "\nIt has no place in a file, and is shown on the first one reviewed."
-	default:
-		a.Place = record.Place{Path: "."}
-	}
+	a = withPlace(run, a)
 	return sarifObject{
 		"ruleId": sarifRules[rule]["id"], "ruleIndex": rule, "level": a.Level, "message": sarifText(a.Message),
 		"locations": []sarifObject{{"physicalLocation": sarifLocation(a.Place)}},

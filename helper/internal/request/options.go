@@ -18,7 +18,7 @@ import (
 const MaxSeats = 1000
 
 // Formats are the values of --format.
-var Formats = []string{"brief", "markdown", "json", "toon", "html", "sarif", "github", "rounds"}
+var Formats = []string{"brief", "markdown", "json", "toon", "html", "sarif", "github", "codequality", "rounds"}
 
 var options = slices.Concat(
 	optionsOf(seatOptions), optionsOf(materialOptions), optionsOf(roundOptions), optionsOf(outputOptions),

@@ -34,6 +34,7 @@ const (
 	Budget          Code = "BUDGET"
 	Interrupted     Code = "INTERRUPTED"
 	Cancelled       Code = "CANCELLED"
+	Forge           Code = "FORGE"
 	Internal        Code = "INTERNAL"
 )
 

@@ -5,6 +5,10 @@ package forge
 import (
 	"context"
 	"errors"
+
+	"claude-council/helper/internal/fault"
+	"claude-council/helper/internal/git"
+	"claude-council/helper/internal/text"
 )
 
 // Forge is one pull request on its forge. It is not safe for concurrent use.
@@ -30,6 +34,8 @@ type Forge interface {
 	Reply(ctx context.Context, thread Thread, body string) error
 	// SetResolved resolves a thread, or reopens it.
 	SetResolved(ctx context.Context, thread Thread, resolved bool) error
+	// Authorize returns the repository with git set to offer the token when it fetches from the forge, and to no other host.
+	Authorize(repo git.Repo) git.Repo
 }
 
 // ErrDenied is in each error that comes of a token that is missing, refused, or short of a permission.
@@ -50,7 +56,7 @@ const MaxBody = 65_536
 // Target says which pull request is meant. It holds no secret.
 type Target struct {
 	Kind Kind
-	// Origin is the scheme and host of the forge's pages, such as "https://github.com".
+	// Origin is where the forge's pages start, such as "https://github.com".
 	Origin string
 	// Repo is "owner/name", or on GitLab "group/subgroup/name".
 	Repo   string
@@ -81,11 +87,25 @@ type Revision struct {
 	SHA string
 }
 
+var (
+	commitID = text.Pattern(`^(?:[0-9a-f]{40}|[0-9a-f]{64})$`)
+	refName  = text.Pattern(`^refs/heads/[^\x00-\x20:*?^~\[\\]+$`)
+)
+
+// checked refuses a request whose names git could take for options or patterns.
+func (t Target) checked(pr PullRequest) (PullRequest, error) {
+	if !commitID().MatchString(pr.Base.SHA) || !commitID().MatchString(pr.Head.SHA) || !refName().MatchString(pr.Base.Ref) {
+		return PullRequest{}, fault.New(fault.Forge, "%s did not name the commits of %s", t.Kind, t.URL()).
+			Hint("check that it has commits, and try again in a moment")
+	}
+	return pr, nil
+}
+
 // User is a person or a bot. The zero value is nobody, or an account that was deleted.
 type User struct {
 	// Login ends in "[bot]" for one of GitHub's apps.
 	Login string
-	// Us is set for the token's owner.
+	// Us is set for the token's owner, in threads.
 	Us bool
 	// id is GitLab's number for the user.
 	id int64

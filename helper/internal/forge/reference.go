@@ -1,10 +1,14 @@
 package forge
 
 import (
+	"cmp"
+	"encoding/json"
 	"net/url"
 	"strconv"
 	"strings"
 
+	"claude-council/helper/internal/config"
+	"claude-council/helper/internal/sizelimit"
 	"claude-council/helper/internal/text"
 )
 
@@ -61,3 +65,19 @@ func (t Target) URL() string {
 
 // CloneURL is where git can fetch from, if the checkout has no remote for the repository.
 func (t Target) CloneURL() string { return t.Origin + "/" + t.Repo + ".git" }
+
+// numberInCI returns the number of the request that a pipeline or a workflow runs for, or "".
+func numberInCI(env config.Env) string {
+	var event struct {
+		Pull  struct{ Number json.Number } `json:"pull_request"`
+		Issue struct {
+			Number json.Number
+			Pull   *struct{} `json:"pull_request"`
+		}
+	}
+	data, _ := sizelimit.ReadFile(env.Get("GITHUB_EVENT_PATH"), 32<<20) // there is none outside a workflow
+	if json.Unmarshal(data, &event) == nil && event.Issue.Pull != nil {
+		return event.Issue.Number.String()
+	}
+	return cmp.Or(event.Pull.Number.String(), env.Get("CI_MERGE_REQUEST_IID"))
+}

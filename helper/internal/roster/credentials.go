@@ -2,18 +2,14 @@ package roster
 
 import (
 	"cmp"
-	"path/filepath"
 	"slices"
 	"strings"
-
-	"golang.org/x/net/http/httpproxy"
 
 	"claude-council/helper/internal/catalog"
 	"claude-council/helper/internal/config"
 	"claude-council/helper/internal/provider"
 	"claude-council/helper/internal/provider/agentcli"
 	"claude-council/helper/internal/provider/api"
-	"claude-council/helper/internal/slice"
 )
 
 // headerVariables replace NAME_CUSTOM_HEADERS for the providers whose CLI has a variable of its own.
@@ -28,14 +24,10 @@ var accountHeaders = map[string]map[string]string{
 	"openrouter": {"http-referer": "HTTP-Referer", "app-title": "X-Title"},
 }
 
-// authorityVariables name certificates to trust, for Node.js, Python, OpenSSL, curl, Codex and gRPC.
-var authorityVariables = strings.Fields(`NODE_EXTRA_CA_CERTS REQUESTS_CA_BUNDLE SSL_CERT_FILE SSL_CERT_DIR CURL_CA_BUNDLE
-	CODEX_CA_CERTIFICATE GRPC_DEFAULT_SSL_ROOTS_FILE_PATH`)
-
 // addCredentials gives an endpoint the token, headers and certificates that the vendor's own tools would use.
 // The failure is for that provider alone, since the setting may be another program's.
 func (r *Roster) addCredentials(e *api.Endpoint) *provider.Error {
-	e.Network = r.network()
+	e.Network = api.NetworkOf(r.cfg.Env)
 	if cert := r.cfg.Env.Get("CLAUDE_CODE_CLIENT_CERT"); cert != "" && e.Name == "anthropic" && r.isToolsAddress(*e) {
 		e.Network.ClientCert, e.Network.ClientKey = cert, cmp.Or(r.cfg.Env.Get("CLAUDE_CODE_CLIENT_KEY"), cert)
 	}
@@ -100,23 +92,4 @@ func (r *Roster) isToolsAddress(e api.Endpoint) bool {
 		}
 	}
 	return !builtIn && e.Custom || sameAddress(entry.BaseURL, e.BaseURL)
-}
-
-func (r *Roster) network() api.Network {
-	env := func(names ...string) string {
-		value, _ := r.cfg.Env.First(names...)
-		return value
-	}
-	var paths []string
-	for _, name := range authorityVariables {
-		paths = append(paths, filepath.SplitList(env(name))...)
-	}
-	return api.Network{
-		Authorities: strings.Join(slice.Unique(paths), string(filepath.ListSeparator)),
-		Proxy: httpproxy.Config{
-			HTTPSProxy: env("HTTPS_PROXY", "https_proxy", "ALL_PROXY", "all_proxy"),
-			HTTPProxy:  env("HTTP_PROXY", "http_proxy", "ALL_PROXY", "all_proxy"),
-			NoProxy:    env("NO_PROXY", "no_proxy"),
-		},
-	}
 }

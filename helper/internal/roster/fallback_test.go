@@ -10,6 +10,7 @@ import (
 
 	"claude-council/helper/internal/config"
 	"claude-council/helper/internal/provider/agentcli"
+	"claude-council/helper/internal/provider/api"
 )
 
 func rosterWith(t *testing.T, variables, file, content string) *Roster {
@@ -95,7 +96,7 @@ func TestCodexPassesOnEveryVariableThatRedirects(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	wanted := slices.Concat(authorityVariables, headerVariables["gemini"], headerVariables["kimi"],
+	wanted := slices.Concat(api.AuthorityVariables, headerVariables["gemini"], headerVariables["kimi"],
 		strings.Fields("OPENAI_API_TYPE GOOGLE_GENAI_USE_ENTERPRISE ALL_PROXY ANTHROPIC_AUTH_TOKEN ANTHROPIC_DEFAULT_OPUS_MODEL CLAUDE_CODE_CLIENT_CERT"))
 	for _, name := range New(&config.Config{}, nil).Names() {
 		if cli, ok := agentcli.Find(name); ok {

@@ -8,10 +8,14 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"golang.org/x/net/http/httpproxy"
 
+	"claude-council/helper/internal/config"
 	"claude-council/helper/internal/sizelimit"
+	"claude-council/helper/internal/slice"
 )
 
 // Network is how connections are made. Its zero value takes the process's proxy and the system's certificates.
@@ -21,6 +25,30 @@ type Network struct {
 	Authorities string
 	// ClientCert and ClientKey are PEM files, for a server that asks for a certificate.
 	ClientCert, ClientKey string
+}
+
+// AuthorityVariables name certificates to trust, for Node.js, Python, OpenSSL, curl, Codex and gRPC.
+var AuthorityVariables = strings.Fields(`NODE_EXTRA_CA_CERTS REQUESTS_CA_BUNDLE SSL_CERT_FILE SSL_CERT_DIR CURL_CA_BUNDLE
+	CODEX_CA_CERTIFICATE GRPC_DEFAULT_SSL_ROOTS_FILE_PATH`)
+
+// NetworkOf reads the proxy and the certificates from the environment. more names further variables with certificates.
+func NetworkOf(variables config.Env, more ...string) Network {
+	env := func(names ...string) string {
+		value, _ := variables.First(names...)
+		return value
+	}
+	var paths []string
+	for _, name := range slices.Concat(AuthorityVariables, more) {
+		paths = append(paths, filepath.SplitList(env(name))...)
+	}
+	return Network{
+		Authorities: strings.Join(slice.Unique(paths), string(filepath.ListSeparator)),
+		Proxy: httpproxy.Config{
+			HTTPSProxy: env("HTTPS_PROXY", "https_proxy", "ALL_PROXY", "all_proxy"),
+			HTTPProxy:  env("HTTP_PROXY", "http_proxy", "ALL_PROXY", "all_proxy"),
+			NoProxy:    env("NO_PROXY", "no_proxy"),
+		},
+	}
 }
 
 func (n Network) proxy() func(*http.Request) (*url.URL, error) {

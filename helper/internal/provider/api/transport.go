@@ -41,14 +41,19 @@ func (c *Client) httpClient() *http.Client {
 func (n Network) newClient() *http.Client {
 	return &http.Client{
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-		Transport: &http.Transport{
-			Proxy:               n.proxy(),
-			TLSClientConfig:     n.tlsConfig(),
-			DialContext:         (&net.Dialer{Timeout: connectLimit}).DialContext,
-			TLSHandshakeTimeout: 2 * connectLimit,
-			IdleConnTimeout:     time.Minute,
-			ForceAttemptHTTP2:   true,
-		},
+		Transport:     n.Transport(),
+	}
+}
+
+// Transport makes connections through the network.
+func (n Network) Transport() *http.Transport {
+	return &http.Transport{
+		Proxy:               n.proxy(),
+		TLSClientConfig:     n.tlsConfig(),
+		DialContext:         (&net.Dialer{Timeout: connectLimit}).DialContext,
+		TLSHandshakeTimeout: 2 * connectLimit,
+		IdleConnTimeout:     time.Minute,
+		ForceAttemptHTTP2:   true,
 	}
 }
 

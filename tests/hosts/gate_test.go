@@ -2,9 +2,6 @@ package hosts
 
 import (
 	"encoding/json"
-	"fmt"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -110,7 +107,9 @@ func TestAFailedReviewReachesTheUser(t *testing.T) {
 				out := s.prompt(agent, "Add the app.", flags...)
 				seen = out.Stdout + out.Stderr
 			} else {
-				seen = s.onScreen(agent, "Add the app.", last, flags...)
+				term := s.inTerminal(agent, append([]string{"Add the app."}, flags...)...)
+				defer term.close()
+				seen = term.await(last)
 			}
 			for _, want := range []string{"will review this session's changes", "no review took place", "retry at 18:00", "council gate off", last} {
 				if !strings.Contains(strings.Join(strings.Fields(seen), " "), want) {
@@ -129,46 +128,6 @@ type talkative struct{ host }
 
 func (h talkative) headless(s *session, prompt string) []string {
 	return slices.DeleteFunc(h.host.headless(s, prompt), func(arg string) bool { return arg == "-s" })
-}
-
-// onScreen starts Claude Code or Codex in a terminal, and returns its screen once that shows last.
-func (s *session) onScreen(m model, prompt, last string, flags ...string) (screen string) {
-	s.t.Helper()
-	if _, err := exec.LookPath("tmux"); err != nil {
-		sandbox.Missing(s.t, "tmux")
-	}
-	s.mu.Lock()
-	s.model, s.last = m, new(turn)
-	s.mu.Unlock()
-	s.trustProject()
-	// A socket's path must be short.
-	dir, err := os.MkdirTemp(scratch, "")
-	s.check(err)
-	tmux := func(args ...string) sandbox.Outcome {
-		return s.Run("tmux", append([]string{"-S", filepath.Join(dir, "s")}, args...)...)
-	}
-	tmux(append([]string{"new-session", "-d", "-x", "400", "-y", "60", sandbox.Tool(s.t, s.String()), prompt}, flags...)...)
-	defer tmux("kill-server")
-	sandbox.Eventually(func() bool {
-		out := tmux("capture-pane", "-p", "-J", "-S", "-")
-		screen = out.Stdout + out.Stderr
-		return out.Exit != 0 || strings.Contains(strings.Join(strings.Fields(screen), " "), last)
-	})
-	return screen
-}
-
-// trustProject gives the answers that a host asks for when it is first started in a directory.
-func (s *session) trustProject() {
-	if s.String() == "codex" {
-		path := filepath.Join(s.Home, ".codex", "config.toml")
-		config, err := os.ReadFile(path)
-		s.check(err)
-		s.Write(path, fmt.Sprintf("check_for_update_on_startup = false\n%s\n[projects.%q]\ntrust_level = \"trusted\"\n", config, s.Project))
-		return
-	}
-	answers, err := json.Marshal(map[string]any{"hasCompletedOnboarding": true, "projects": map[string]any{s.Project: map[string]bool{"hasTrustDialogAccepted": true}}})
-	s.check(err)
-	s.Write(filepath.Join(s.Home, ".claude.json"), string(answers))
 }
 
 // Another hook's block sets stop_hook_active too, and the agent then commits in a worktree after git has removed the gate's file.

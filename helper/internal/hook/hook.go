@@ -71,6 +71,9 @@ func Handle(ctx context.Context, call Call) Response {
 	}
 	if response.Notice != "" {
 		response.Notice = call.prefix() + response.Notice
+		if call.Event == Plan && response.Reason == "" && !response.planPassed {
+			response.dialogInput = call.Payload.PlanInput
+		}
 	}
 	return response
 }

@@ -11,10 +11,14 @@ import (
 type Response struct {
 	// Reason, if set, blocks the stop and tells the agent why.
 	Reason string
-	// DeniesTool is set if Reason refuses a tool call instead. There is no way to allow one, which would approve a plan.
-	DeniesTool bool
+	// deniesTool is set if Reason refuses a tool call instead. There is no way to allow one, which would approve a plan.
+	deniesTool bool
 	// Notice is for the user.
 	Notice string
+	// planPassed is set if Notice says that a plan has passed.
+	planPassed bool
+	// dialogInput, if set, is the input of a tool whose approval dialog is to show Notice.
+	dialogInput map[string]any
 	// Context is for the agent, at the start of a session.
 	Context string
 	// Replacement replaces a subagent's final message.
@@ -51,16 +55,17 @@ type output struct {
 }
 
 type specificOutput struct {
-	Event    string `json:"hookEventName"`
-	Context  string `json:"additionalContext,omitempty"`
-	Decision string `json:"permissionDecision,omitempty"`
-	Reason   string `json:"permissionDecisionReason,omitempty"`
+	Event    string         `json:"hookEventName"`
+	Context  string         `json:"additionalContext,omitempty"`
+	Decision string         `json:"permissionDecision,omitempty"`
+	Reason   string         `json:"permissionDecisionReason,omitempty"`
+	Input    map[string]any `json:"updatedInput,omitempty"`
 }
 
 // Write prints the response in the form that the host reads.
 func (r Response) Write(w io.Writer, host config.Host) {
 	var progress, result output
-	if r.Reason != "" && r.DeniesTool {
+	if r.Reason != "" && r.deniesTool {
 		result.Specific = &specificOutput{Event: "PreToolUse", Decision: "deny", Reason: r.Reason}
 	} else if r.Reason != "" {
 		result.Decision, result.Reason = "block", r.Reason
@@ -75,6 +80,10 @@ func (r Response) Write(w io.Writer, host config.Host) {
 		if r.Context != "" {
 			result.Specific = &specificOutput{Event: "SessionStart", Context: r.Context}
 		}
+	}
+	if host == config.Claude && r.dialogInput != nil {
+		// Its dialog hides a system message. It shows the reason of an "ask", but only one that comes with an input.
+		result.Specific = &specificOutput{Event: "PreToolUse", Decision: "ask", Reason: r.Notice, Input: r.dialogInput}
 	}
 	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)

@@ -44,6 +44,8 @@ type Payload struct {
 	Edited []string
 	// Plan is what the tool that presents a plan was given: its text, or else its summary.
 	Plan string
+	// PlanInput is that tool's whole input, if it has the text.
+	PlanInput map[string]any
 	// Turn names the user's prompt that the agent works on.
 	Turn string
 	// Transcript is the path of the host's log.
@@ -83,6 +85,10 @@ func ParsePayload(data []byte) Payload {
 	}
 	f := fieldsOf(object)
 	continuing, understood := flags.Switch(f.text("stophookactive"))
+	var planInput map[string]any
+	if fieldsOf(f["toolinput"]).text("plan") != "" {
+		planInput, _ = f["toolinput"].(map[string]any)
+	}
 	return Payload{
 		// Copilot gives a subagent a session id of its own.
 		Session:    f.text("parentagentid", "sessionid", "conversationid", "threadid"),
@@ -94,6 +100,7 @@ func ParsePayload(data []byte) Payload {
 		Message:    f.text("lastassistantmessage"),
 		Edited:     append(editedPaths(f["toolinput"]), editedPaths(f["toolargs"])...),
 		Plan:       cmp.Or(fieldsOf(f["toolinput"]).text("plan", "summary"), fieldsOf(f["toolargs"]).text("plan", "summary")),
+		PlanInput:  planInput,
 		Turn:       f.text("turnid", "promptid"),
 		Transcript: f.text("transcriptpath"),
 	}

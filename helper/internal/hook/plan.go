@@ -34,6 +34,7 @@ type reviewedPlan struct {
 	Digest string `json:"digest"`
 	// Notice is what the user is told whenever the plan is shown.
 	Notice string `json:"notice"`
+	Passed bool   `json:"passed,omitempty"`
 }
 
 // beforeApproval handles the tool with which Claude Code and Copilot present a plan.
@@ -51,7 +52,7 @@ func (h hook) beforeApproval(ctx context.Context) (Response, error) {
 		return Response{}, errors.New("the agent has written none")
 	}
 	response, err := h.gatePlan(ctx, plan)
-	response.DeniesTool = true
+	response.deniesTool = true
 	return response, err
 }
 
@@ -105,15 +106,15 @@ func (h hook) gatePlan(ctx context.Context, plan string) (Response, error) {
 	h.plan = strings.TrimSpace(plan)
 	digest := fmt.Sprintf("%.16x", sha256.Sum256([]byte(h.plan)))
 	if known, ok := slice.Find(plans.Reviewed, func(p reviewedPlan) bool { return p.Digest == digest }); ok {
-		return Response{Notice: "the plan has not changed since its review: " + known.Notice}, nil
+		return Response{Notice: "the plan has not changed since its review: " + known.Notice, planPassed: known.Passed}, nil
 	}
 	run, err := h.reviewPlan(ctx, dir)
 	if err != nil {
 		return Response{}, err
 	}
-	notice := h.planNotice(run, isRevision)
+	notice, passed := h.planNotice(run, isRevision), isDecided(run) && run.Result.Outcome == record.OutcomePass
 	if slices.ContainsFunc(run.Calls, func(call record.Call) bool { return call.Text != "" }) {
-		plans.Reviewed = appendBounded(plans.Reviewed, reviewedPlan{digest, notice})
+		plans.Reviewed = appendBounded(plans.Reviewed, reviewedPlan{digest, notice, passed})
 	}
 	if isDecided(run) && run.Result.Blocked && !isRevision {
 		plans.SentBack, plans.Turn = true, h.Payload.Turn
@@ -125,7 +126,7 @@ func (h hook) gatePlan(ctx context.Context, plan string) (Response, error) {
 	if plans.SentBack {
 		return Response{Reason: h.planReason(run), Notice: sentBackNotice(run)}, nil
 	}
-	return Response{Notice: notice}, nil
+	return Response{Notice: notice, planPassed: passed}, nil
 }
 
 // reviewPlan has the panel review h.plan. A run that failed is returned without an error, since it records its own.

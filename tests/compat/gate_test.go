@@ -17,7 +17,7 @@ func TestAnEarlierGateKeepsToChanges(t *testing.T) {
 			t.Errorf("the plan was sent %d times", asked)
 		}
 		w.says(`is on for plans and changes`, "gate", "on", "plans")
-		w.says(`Council plan gate: aa, bb `, plan...)
+		w.says(`"permissionDecision":"deny"`, plan...)
 	})
 }
 

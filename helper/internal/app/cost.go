@@ -147,7 +147,7 @@ func promptBytes(j *job) (shared, perPart int) {
 		shared += earlier.Size()
 	}
 	var change, other int
-	for _, item := range j.input.Material.Items {
+	for _, item := range j.input.Material.Sent() {
 		if item.Kind == material.KindDiff {
 			change += len(item.Text)
 		} else {

@@ -43,6 +43,7 @@ type Council struct {
 	cfg     *config.Config
 	store   store.Store
 	roster  *roster.Roster
+	memory  memoryChoice
 }
 
 // Open reads and checks the user's and the project's settings.
@@ -69,7 +70,7 @@ func newCouncil(options Options) (*Council, error) {
 	if options.Confined {
 		cfg.Host = cmp.Or(cfg.Host, config.OtherHost)
 	}
-	return &Council{options, cfg, store.NewStore(cfg), roster.New(cfg, options.Providers)}, nil
+	return &Council{options: options, cfg: cfg, store: store.NewStore(cfg), roster: roster.New(cfg, options.Providers)}, nil
 }
 
 // withSettingsWarnings returns the warnings about the settings, followed by more. It is never nil, for JSON's sake.

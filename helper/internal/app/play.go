@@ -39,6 +39,7 @@ func (c *Council) play(ctx context.Context, j *job) (*record.Run, error) {
 	err := j.protocol.Play(ctx, session)
 	run.Result, run.Seconds = session.Result, e.Clock()
 	setStatusFrom(ctx, run, err)
+	c.remember(ctx, j)
 	if !j.dir.HasInput() {
 		// `git clean` has removed the directory, and a later process needs what the seats were shown.
 		e.WarnIfUnsaved("the run's material", c.saveInput(j))

@@ -60,7 +60,10 @@ func (c *Council) prepare(ctx context.Context, req request.Request, gate bool) (
 	if err := c.checkNestedSettings(ctx, j); err != nil {
 		return nil, err
 	}
-	if j.protocol.Idle != nil && j.protocol.Idle(req, j.input.Material) {
+	if err := c.recall(ctx, j); err != nil {
+		return nil, err
+	}
+	if j.protocol.Idle != nil && j.protocol.Idle(req, j.input) {
 		j.run.Seats, j.run.Chair = []record.Seat{}, nil
 	} else if seatErr != nil {
 		return nil, seatErr

@@ -20,6 +20,8 @@ type Limits struct {
 	KeepRuns        int
 	// MaterialBytes is zero for the default budget.
 	MaterialBytes int
+	// Memory is unset if every review is to start from nothing.
+	Memory bool
 }
 
 // DefaultMaxTokens is the output cap, which leaves a model room to reason.
@@ -41,6 +43,7 @@ func readLimits(env Env) (Limits, error) {
 		AvailabilityTTL: r.seconds(24*time.Hour, "COUNCIL_AVAILABILITY_TTL"),
 		KeepRuns:        r.count(200, 1, "COUNCIL_MAX_JOBS"),
 		MaterialBytes:   min(r.count(0, 1, "COUNCIL_MAX_ARTIFACT_BYTES"), MaxMaterialBytes),
+		Memory:          r.boolean(true, "COUNCIL_MEMORY"),
 	}
 	return limits, r.err
 }

@@ -168,6 +168,7 @@ func (st *stopHandler) runReview(ctx context.Context, job reviewJob) (*record.Ru
 		return nil, err
 	}
 	p.request.Range, p.request.Unrecorded, p.request.Private = job.Range(), job.Unrecorded, job.OnceIgnored
+	p.council = p.council.OnBranch(job.Branch)
 	run, err := p.council.StartForGate(ctx, p.request)
 	if run == nil && fault.From(err).Code == fault.TooExpensive {
 		// Review one part at each stop, so that a huge change cannot prevent all reviews.

@@ -24,6 +24,8 @@ const (
 	leastBackgroundBytes = 24000
 	rulesBytes           = 6000
 	messagesBytes        = 3000
+	// laterBackground times the size of a part bounds its background in a later review, so that a small fix costs little.
+	laterBackground = 3
 	// lookUpBytes bounds all the answers that a seat gets in one task. With less than leastLookUpBytes, none are offered.
 	lookUpBytes      = 48000
 	leastLookUpBytes = 2000
@@ -65,6 +67,9 @@ func (p Project) AddBackground(ctx context.Context, m *Material, question string
 	var background []Excerpt
 	for i, part := range m.Parts() {
 		budget := max(usualBytes-part.size(), leastBackgroundBytes)
+		if m.Review != nil && m.Review.Narrowed {
+			budget = min(budget, laterBackground*part.size())
+		}
 		if most > 0 {
 			budget = min(budget, (most-part.size())/2)
 			terms.Bytes = min(terms.Bytes, (most-part.size())/2)

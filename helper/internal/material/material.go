@@ -84,6 +84,8 @@ type File struct {
 	// Reason says why it is there, if the user did not name it.
 	Reason     string `json:"reason,omitempty"`
 	Redactions int    `json:"redactions,omitempty"`
+	// ReviewedEarlier is set for a diff that was not sent again, because an earlier review of the branch covered it.
+	ReviewedEarlier bool `json:"reviewed_earlier,omitempty"`
 }
 
 // AddedInDebate is the Reason of a file that came with a turn of the caller's.

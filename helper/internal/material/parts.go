@@ -41,7 +41,7 @@ func (m Material) Parts() []Part {
 // The room is zero if one part holds it all.
 func (m Material) layOut() (repeated, divided Part, room int) {
 	var all, context, change Part
-	for _, item := range m.Items {
+	for _, item := range m.Sent() {
 		listing := List(item)
 		all = append(all, listing)
 		if item.Kind == KindDiff {

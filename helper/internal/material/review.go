@@ -40,6 +40,9 @@ type ReviewFacts struct {
 	Repository FileIndex  `json:"repository,omitempty"`
 	// Tree is the commit that the change leads to, or git.Index or git.WorkingTree.
 	Tree string `json:"tree,omitempty"`
+	// Narrowed is set if an earlier review covered some of the change. The judges then get Sent in place of the items.
+	Narrowed bool   `json:"narrowed,omitempty"`
+	Sent     []Item `json:"sent,omitempty"`
 }
 
 // beginReview starts the review's facts, and multiplies the budget by the number of parts.
@@ -71,9 +74,7 @@ func (g *gatherer) endReview(ctx context.Context) error {
 	g.Review.Lost = g.Manifest.Unreviewed()
 	if len(g.Parts()) > 1 {
 		g.groupRelatedItems()
-		parts := len(g.Parts())
-		g.Manifest.Parts, g.Review.PartsAtOnce = parts, true
-		g.warn("The material is over the size budget, so it is reviewed in %d parts. A fault that spans two can be missed.", parts)
+		g.countParts()
 	}
 	if g.Repo == nil {
 		return nil

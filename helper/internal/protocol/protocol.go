@@ -49,8 +49,8 @@ type Protocol struct {
 	AboutProject func(req request.Request) bool
 	// FitRoles changes the seats' roles, once it is known what they will see.
 	FitRoles func(run *record.Run, m material.Material)
-	// Idle reports that the material leaves nothing to ask, so that nobody need be seated.
-	Idle func(req request.Request, m material.Material) bool
+	// Idle reports that the input leaves nothing to ask, so that nobody need be seated.
+	Idle func(req request.Request, input record.Input) bool
 	// Quorum is how many answers a round needs before it may stop waiting. The default is [OpenRound.UsualQuorum].
 	Quorum func(round OpenRound) int
 	// WaitsForAll keeps a round open for its slowest seat, unless the user gives --quorum.

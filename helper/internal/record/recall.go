@@ -23,6 +23,8 @@ type Carried struct {
 	Remembered
 	// Intact is set if its lines are still there, unchanged.
 	Intact bool `json:"intact,omitempty"`
+	// OldCode is its line as it was, if that has changed.
+	OldCode string `json:"old_code,omitempty"`
 	// Due is set if a checker has to test it against the new code.
 	Due bool `json:"due,omitempty"`
 }

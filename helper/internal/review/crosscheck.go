@@ -10,6 +10,7 @@ import (
 	"claude-council/helper/internal/record"
 	"claude-council/helper/internal/review/findings"
 	"claude-council/helper/internal/roster"
+	"claude-council/helper/internal/slice"
 )
 
 // mostOthers bounds the findings that a checker is shown only so that it can name a duplicate.
@@ -27,7 +28,7 @@ type seatOnPart struct {
 	part int
 }
 
-// crossCheck puts each lone blocker and each medium note to its checkers, showing them the part in which it was raised.
+// crossCheck puts each lone blocker, each medium note and each earlier finding that is due to its checkers, showing them the part in which it was raised.
 // Every checker gets an entry in each of its findings, even if it gave no answer.
 func (r *reviewState) crossCheck(ctx context.Context, found []record.Finding) error {
 	checkers := r.checkers()
@@ -36,7 +37,7 @@ func (r *reviewState) crossCheck(ctx context.Context, found []record.Finding) er
 		lists := map[seatOnPart]checkList{}
 		for _, part := range parts {
 			for _, checker := range checkers {
-				list := listFor(checker, checkers, found, part)
+				list := r.listFor(checker, checkers, found, part)
 				lists[seatOnPart{checker.ID, r.partInRound(part)}] = list
 				if r.Failed[checker.ID] {
 					r.addChecks(found, list, record.Check{Seat: checker.ID, Vendor: checker.Vendor, Reason: "it had failed in an earlier part"}, nil)
@@ -113,11 +114,11 @@ func (r *reviewState) salvageFromCheck(found []record.Finding, list checkList, r
 }
 
 // listFor lists a part's findings for a checker: the blockers to check, the notes to check, and the others that are not low.
-func listFor(checker record.Seat, checkers []record.Seat, found []record.Finding, part int) checkList {
+func (r *reviewState) listFor(checker record.Seat, checkers []record.Seat, found []record.Finding, part int) checkList {
 	var blockers, notes, others []int
 	for i, f := range found {
-		switch asked := findings.NeedsCheck(f) && isCheckerOf(f, checker, checkers); {
-		case f.Claims[0].Part != part || f.Severity == record.SeverityLow:
+		switch asked := r.ledger.NeedsCheck(f, !r.Request.NoCrossCheck) && isCheckerOf(f, checker, checkers); {
+		case f.Claims[0].Part != part || f.Severity == record.SeverityLow && !asked || f.State == record.StateFixed:
 		case asked && f.Severity.IsBlocker():
 			blockers = append(blockers, i)
 		case asked:
@@ -142,7 +143,7 @@ func isCheckerOf(f record.Finding, checker record.Seat, checkers []record.Seat) 
 func (r *reviewState) checkTurn(part int, checker record.Seat, found []record.Finding, list checkList) engine.Turn {
 	numbered := make([]numberedClaim, len(list.shown))
 	for i, index := range list.shown {
-		numbered[i] = numberedClaim{i + 1, found[index]}
+		numbered[i] = r.numbered(i+1, found[index])
 	}
 	checker.Role = record.Role{}
 	return r.partTurn("review-check", part, checker, numbered[:list.asked], numbered[list.asked:]...)
@@ -185,7 +186,7 @@ func whyNoCheck(reply protocol.Parsed[[]findings.Answer]) string {
 func (r *reviewState) checkers() (checkers []record.Seat) {
 	for _, readableOnly := range []bool{true, false} {
 		for _, seat := range roster.ByStrength(r.ActiveSeats(r.Seats)) {
-			judge := r.review.Judges[slices.IndexFunc(r.review.Judges, func(j record.Judge) bool { return j.Seat == seat.ID })]
+			judge, _ := slice.Find(r.review.Judges, func(j record.Judge) bool { return j.Seat == seat.ID })
 			seat.Vendor = judge.Vendor
 			hasChecker := slices.ContainsFunc(checkers, func(c record.Seat) bool { return c.Vendor == seat.Vendor })
 			if !hasChecker && (judge.Status == record.JudgeOK || !readableOnly) {

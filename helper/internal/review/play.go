@@ -10,6 +10,7 @@ import (
 	"claude-council/helper/internal/protocol"
 	"claude-council/helper/internal/record"
 	"claude-council/helper/internal/review/findings"
+	"claude-council/helper/internal/review/memory"
 )
 
 // reviewState is a review or a plan review in progress.
@@ -26,6 +27,8 @@ type reviewState struct {
 	claims       []record.Claim
 	// duplicates are the findings that checkers take for one problem.
 	duplicates []findings.Duplicate
+	// ledger carries the findings of the branch's earlier reviews.
+	ledger *memory.Ledger
 	// answers are the replies of the first round.
 	answers []record.Call
 }
@@ -37,27 +40,35 @@ func playReview(ctx context.Context, s *protocol.Session) error {
 		review:   record.Review{Judges: []record.Judge{}, UnknownJudges: []record.Judge{}, DiagnosticBlocks: []record.Claim{}},
 		coverage: findings.Coverage{MaterialGaps: materialGaps(s.Request, s.Material)},
 	}
+	r.ledger = memory.NewLedger(s.Recall, s.Material.Items, r.evidence)
 	if nothingToReview(s.Request, s.Material) {
-		r.decideOutcome(nil)
+		r.decideOutcome(r.ledger.Join(nil, r.partOf))
 		return nil
 	}
 	r.parts, r.contextPaths = s.Material.Parts(), s.Material.ContextPaths()
 	for i, part := range r.parts {
 		r.contexts = append(r.contexts, r.contextOf(part, r.Material.BackgroundOf(i)...))
 	}
-	if err := r.askJudges(ctx); err != nil {
+	if recall := r.recall(); recall.Continues {
+		r.review.Since, r.review.Unchanged = recall.Memory.Baseline.Run, recall.Unchanged
+	}
+	if r.review.Unchanged {
+		r.recallJudges()
+	} else if err := r.askJudges(ctx); err != nil {
 		return err
 	}
 	found := r.evidence.Merge(r.claims)
+	r.ledger.Match(found)
 	r.evidence.Verify(found, s.FindFile)
+	found = r.ledger.Join(found, r.partOf)
 	noQuorum := r.requireJudges()
-	if noQuorum == nil && !s.Request.NoCrossCheck {
+	if noQuorum == nil {
 		if err := r.crossCheck(ctx, found); err != nil {
 			return err
 		}
 	}
 	r.decideOutcome(found)
-	if noQuorum != nil {
+	if noQuorum != nil || r.review.Unchanged {
 		return noQuorum
 	}
 	return r.askChairToSumUp(ctx)
@@ -65,7 +76,9 @@ func playReview(ctx context.Context, s *protocol.Session) error {
 
 // decideOutcome stores the findings and the outcome as the run's result.
 func (r *reviewState) decideOutcome(found []record.Finding) {
-	findings.Decide(&r.review, r.keepEarlierBlockers(findings.Settle(found, r.duplicates)), r.coverage, r.Request.LeastConfidence())
+	found, r.review.LateNotes = r.ledger.Settle(found, r.duplicates)
+	r.review.OpenElsewhere = r.ledger.OpenElsewhere()
+	findings.Decide(&r.review, r.keepEarlierBlockers(found), r.coverage, r.Request.LeastConfidence())
 	r.warnOfChangedOutcome()
 	r.Result.Review = &r.review
 }
@@ -81,7 +94,7 @@ func (r *reviewState) quorum() int {
 // requireJudges fails a review that nobody answered, or that is short of its quorum.
 func (r *reviewState) requireJudges() error {
 	switch available := r.review.AvailableCount; {
-	case len(r.answers) == 0:
+	case len(r.answers) == 0 && !r.review.Unchanged:
 		return r.RequireQuorum(0)
 	case available < r.quorum():
 		return fault.New(fault.NoQuorum, "%d of %d judges gave a readable review, and %d are needed", available, len(r.Seats), r.quorum()).

@@ -20,12 +20,21 @@ type reviewBrief struct {
 	NeedsConfidence bool
 	// Claims are the findings to check, and Others those that a claim may duplicate.
 	Claims, Others []numberedClaim
+	Earlier        earlierBrief
+}
+
+// HasEarlierClaim reports whether a claim to check comes from an earlier review.
+func (b reviewBrief) HasEarlierClaim() bool {
+	return slices.ContainsFunc(b.Claims, func(c numberedClaim) bool { return c.Earlier })
 }
 
 // numberedClaim is a finding under the number by which a checker answers it.
 type numberedClaim struct {
 	Number int
 	record.Finding
+	// Earlier is set if it stood in an earlier review, and OldCode is its line then, if that has changed.
+	Earlier bool
+	OldCode string
 }
 
 // OtherWordings are the titles of the blockers and medium notes that were merged into the claim. A checker has to refute them too.
@@ -53,6 +62,7 @@ func (r *reviewState) brief(part int, seat record.Seat) reviewBrief {
 	return reviewBrief{
 		Key: r.Key, Plan: isPlan(r.Request), OfChange: r.materialFacts().OfChange, NeedsPlace: usesLenses(r.Request),
 		Part: part, Parts: len(r.contexts), Speaker: r.SpeakerFor(seat), NeedsConfidence: r.Request.LeastConfidence() > 0,
+		Earlier: r.earlierBrief(),
 	}
 }
 

@@ -34,7 +34,7 @@ var Review = protocol.Protocol{
 	Prepare:  prepareReview,
 	Need:     reviewNeed,
 	Attach:   attachForReview,
-	Idle:     nothingToReview,
+	Idle:     isIdle,
 	Calls:    reviewCalls,
 	Quorum:   quorumFor,
 	Prompts:  prompts,

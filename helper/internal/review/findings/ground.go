@@ -158,9 +158,9 @@ func (e Evidence) isMentioned(name string) bool {
 // moveToQuote puts a claim at the nearest place of its quote, unless the lines that it cites hold the quote already.
 func moveToQuote(claim record.Claim, places []record.Place) record.Claim {
 	quoted := slices.MinFunc(places, func(a, b record.Place) int {
-		return cmp.Compare(distance(a, claim.Place), distance(b, claim.Place))
+		return cmp.Compare(Distance(a, claim.Place), Distance(b, claim.Place))
 	})
-	if claim.Line > 0 && distance(quoted, claim.Place) == 0 {
+	if claim.Line > 0 && Distance(quoted, claim.Place) == 0 {
 		claim.Path, claim.Removed = quoted.Path, quoted.Removed
 		return claim
 	}
@@ -190,8 +190,8 @@ func covers(p record.Place, l material.Line) bool {
 	return l.Number > 0 && l.Removed() == p.Removed && l.Number >= p.Line && l.Number <= max(p.Line, p.EndLine)
 }
 
-// distance is the number of lines from the end of one place to the start of the other, and 0 if they overlap.
-func distance(a, b record.Place) int {
+// Distance is the number of lines from the end of one place to the start of the other, and 0 if they overlap.
+func Distance(a, b record.Place) int {
 	return max(0, a.Line-max(b.Line, b.EndLine), b.Line-max(a.Line, a.EndLine))
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"claude-council/helper/internal/record"
+	"claude-council/helper/internal/slice"
 	"claude-council/helper/internal/text"
 )
 
@@ -81,6 +82,21 @@ func (e Evidence) wordingOf(claim record.Claim) wording {
 	return wordsOf(claim.Title).discount(wordsOf(strings.Join(code, " ")))
 }
 
+// Similarity is that of the two claims of two findings that are worded most alike, from 0 to 1.
+func Similarity(a, b record.Finding) (most float64) {
+	weigh := func(f record.Finding) []wording {
+		code := wordsOf(f.Path + " " + f.Code)
+		return slice.Map(f.Claims, func(c record.Claim) wording { return wordsOf(c.Title).discount(code) })
+	}
+	others := weigh(b)
+	for _, words := range weigh(a) {
+		for _, other := range others {
+			most = max(most, words.similarity(other))
+		}
+	}
+	return most
+}
+
 // pair is two claims that may state the same problem.
 type pair struct {
 	a, b       *mergeItem
@@ -93,7 +109,7 @@ func newPair(a, b *mergeItem, similarity float64) pair {
 	if a.index > b.index {
 		a, b = b, a
 	}
-	return pair{a, b, similarity, distance(a.Place, b.Place)}
+	return pair{a, b, similarity, Distance(a.Place, b.Place)}
 }
 
 // similarPairs lists the most similar first. So that the work is linear, it compares only neighbours in two
@@ -137,7 +153,7 @@ func compatible(a, b *mergeItem) bool {
 
 // samePlace reports whether two places could be the same. A missing path or line fits any.
 func samePlace(a, b record.Place) bool {
-	return a.Path == "" || b.Path == "" || a.Path == b.Path && (a.Line == 0 || b.Line == 0 || distance(a, b) <= nearLines)
+	return a.Path == "" || b.Path == "" || a.Path == b.Path && (a.Line == 0 || b.Line == 0 || Distance(a, b) <= nearLines)
 }
 
 // canJoin reports whether every claim of one group is compatible with every claim of the other.

@@ -32,7 +32,7 @@ func Decide(review *record.Review, findings []record.Finding, coverage Coverage,
 	for _, f := range findings {
 		review.Blocked = review.Blocked || f.Blocks
 		isLoneNote, confidence := f.Severity == record.SeverityLow && len(f.Claims) == 1, f.Claims[0].Confidence
-		if isLoneNote && confidence != nil && *confidence < leastConfidence {
+		if isLoneNote && f.Dismissal == nil && confidence != nil && *confidence < leastConfidence {
 			review.DoubtfulNotes = append(review.DoubtfulNotes, f)
 		} else {
 			review.Findings = append(review.Findings, f)

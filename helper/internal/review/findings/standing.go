@@ -41,11 +41,12 @@ func standingOf(f record.Finding) record.Standing {
 type Duplicate [2]int
 
 // Settle gives each finding its standing, and says whether it blocks. Then it merges the duplicates.
-// Each is judged by its own checks first, so no merge can take a blocker away. A refuted finding stays apart.
+// Each is judged by its own checks first, so no merge can take a blocker away. A refuted finding stays apart, and so do two that have ids.
 func Settle(found []record.Finding, duplicates []Duplicate) (settled []record.Finding) {
 	groups, groupOf := make([][]record.Finding, len(found)), make([]int, len(found))
+	ids := make([]string, len(found))
 	for i := range found {
-		found[i], groupOf[i] = judged(found[i]), i
+		found[i], groupOf[i], ids[i] = judged(found[i]), i, found[i].ID
 	}
 	first := func(i int) int {
 		for groupOf[i] != i {
@@ -57,7 +58,9 @@ func Settle(found []record.Finding, duplicates []Duplicate) (settled []record.Fi
 	for _, d := range duplicates {
 		if found[d[0]].Standing != record.Refuted && found[d[1]].Standing != record.Refuted {
 			a, b := first(d[0]), first(d[1])
-			groupOf[max(a, b)] = min(a, b)
+			if ids[a] == "" || ids[b] == "" {
+				groupOf[max(a, b)], ids[min(a, b)] = min(a, b), cmp.Or(ids[a], ids[b])
+			}
 		}
 	}
 	for i, f := range found {
@@ -95,7 +98,7 @@ func joined(group []record.Finding) record.Finding {
 	})
 	f := group[0]
 	for _, other := range group[1:] {
-		f.Claims = append(f.Claims, other.Claims...)
+		f.ID, f.Claims = cmp.Or(f.ID, other.ID), append(f.Claims, other.Claims...)
 		for _, check := range other.Checks {
 			// A checker that calls two findings each other's duplicate has said one thing.
 			repeats := func(c record.Check) bool { return c.Seat == check.Seat && c.Answer == record.CheckSame }

@@ -21,6 +21,8 @@ type memoryChoice struct {
 	none   bool
 	given  *record.Memory
 	branch string
+	// whole is set if every review is of all that the branch has done.
+	whole bool
 }
 
 func (c *Council) with(choice memoryChoice) *Council {
@@ -34,10 +36,18 @@ func (c *Council) WithoutMemory() *Council { return c.with(memoryChoice{none: tr
 
 // WithMemory returns a council whose reviews start from m, and save nothing: MemoryAfter gives what they leave.
 // Each must be of a whole branch.
-func (c *Council) WithMemory(m record.Memory) *Council { return c.with(memoryChoice{given: &m}) }
+func (c *Council) WithMemory(m record.Memory) *Council { return c.with(memoryChoice{given: &m, whole: true}) }
 
 // OnBranch returns a council that uses the memory of a local branch or, for "", of the one that is checked out.
 func (c *Council) OnBranch(name string) *Council { return c.with(memoryChoice{branch: name}) }
+
+// OnPullRequest returns a council that keeps a memory of its own for the pull request at this address.
+func (c *Council) OnPullRequest(url string) *Council {
+	return c.with(memoryChoice{branch: url, whole: true})
+}
+
+// Memories returns the memory of each branch of the project.
+func (c *Council) Memories() []record.Memory { return c.store.Memories(true).All() }
 
 // Memory returns what the reviews of the branch have left.
 func (c *Council) Memory(ctx context.Context) (record.Memory, error) {
@@ -116,7 +126,7 @@ func (c *Council) recall(ctx context.Context, j *job) error {
 	redactor, onDisk := c.redactor(req.NoRedact), m.Review.Tree == git.WorkingTree || j.gate
 	j.input.Recall = memory.Recall(*earlier, m, memory.Options{
 		Terms: termsOf(j.run), Afresh: req.NoCache || req.Follow != "" || j.image != nil, NeedsAllJudges: req.Strict || req.FailOnUnknown,
-		ChecksNotes: !req.NoCrossCheck, Uncommitted: onDisk || m.Review.Tree == git.Index, OnDisk: onDisk, WholeBranch: owner == nil,
+		ChecksNotes: !req.NoCrossCheck, Uncommitted: onDisk || m.Review.Tree == git.Index, OnDisk: onDisk, WholeBranch: c.memory.whole,
 		Read: material.FileFinder(ctx, c.newProjectReader(ctx, j).open), MayShow: !req.NamedOnly,
 		Redact: func(s string) string {
 			clean, _ := redactor.Text(s)

@@ -25,7 +25,7 @@ type reviewBrief struct {
 
 // HasEarlierClaim reports whether a claim to check comes from an earlier review.
 func (b reviewBrief) HasEarlierClaim() bool {
-	return slices.ContainsFunc(b.Claims, func(c numberedClaim) bool { return c.Earlier })
+	return slices.ContainsFunc(b.Claims, func(c numberedClaim) bool { return c.Earlier || c.Dispute != nil })
 }
 
 // numberedClaim is a finding under the number by which a checker answers it.

@@ -77,6 +77,18 @@ func (m Memories) Load(branch string, life git.Life) (record.Memory, error) {
 	return record.Memory{}, nil
 }
 
+// All returns every memory that can be read, the oldest first.
+func (m Memories) All() (all []record.Memory) {
+	for _, path := range m.dirs {
+		for _, name := range slices.Backward(newestFirst(Dir{path})) {
+			if saved, _ := statefile.Read[savedMemory](filepath.Join(path, name)); saved.Branch != "" && checkPrivate(path) == nil {
+				all = append(all, saved.Memory)
+			}
+		}
+	}
+	return all
+}
+
 // Change reads, changes and replaces a branch's memory under a lock. If change fails, nothing is written.
 func (m Memories) Change(ctx context.Context, branch string, life git.Life, change func(*record.Memory) error) error {
 	dir, unlock, err := m.lock(ctx)
@@ -117,10 +129,9 @@ func (m Memories) lock(ctx context.Context) (dir Dir, unlock func(), err error) 
 	return dir, unlock, err
 }
 
-// pruneMemories removes the memories that have long been idle, and what a killed process left half written.
-func pruneMemories(dir Dir) {
+// newestFirst lists the files of a directory of memories, but for its lock.
+func newestFirst(dir Dir) (names []string) {
 	entries, _ := os.ReadDir(dir.Path)
-	var names []string
 	savedAt := map[string]time.Time{}
 	for _, entry := range entries {
 		if name := entry.Name(); name != lockFile {
@@ -128,8 +139,13 @@ func pruneMemories(dir Dir) {
 		}
 	}
 	slices.SortFunc(names, func(a, b string) int { return savedAt[b].Compare(savedAt[a]) })
-	for i, name := range names {
-		isStale := i >= mostMemories || time.Since(savedAt[name]) > maxMemoryIdle || !strings.HasSuffix(name, ".json")
+	return names
+}
+
+// pruneMemories removes the memories that have long been idle, and what a killed process left half written.
+func pruneMemories(dir Dir) {
+	for i, name := range newestFirst(dir) {
+		isStale := i >= mostMemories || time.Since(dir.modTime(name)) > maxMemoryIdle || !strings.HasSuffix(name, ".json")
 		if isStale && statefile.Check(dir.File(name)) == nil {
 			_ = os.Remove(dir.File(name))
 		}

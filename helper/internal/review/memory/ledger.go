@@ -47,6 +47,8 @@ func (l *Ledger) Join(found []record.Finding, partOf func(record.Place) int) (al
 		c, known := l.carried[f.ID]
 		if known && c.State == record.StateOpen {
 			f = l.keepingEarlier(f, c)
+		} else if wonDispute(c) {
+			f.Dispute, l.due[f.ID] = c.Dispute, true
 		}
 		if c.State != record.StateDismissed {
 			all = append(all, f)
@@ -165,16 +167,24 @@ func (l *Ledger) judge(all []record.Finding, duplicates []findings.Duplicate) []
 
 // setState gives a finding the state that its checks call for. c is zero if it was not carried.
 func (l *Ledger) setState(f *record.Finding, c record.Carried) {
-	if f.Dispute = c.Dispute; f.AwaitsAnswer() && slices.ContainsFunc(f.Checks, isAnswer) {
+	if c.AwaitsAnswer() && c.State == record.StateOpen {
+		f.Dispute = c.Dispute
+	}
+	if f.AwaitsAnswer() && slices.ContainsFunc(f.Checks, isAnswer) {
 		f.Dispute = &record.Dispute{Argument: c.Dispute.Argument, Answered: true}
 	}
 	switch wasOpen := c.State == record.StateOpen; {
 	case f.Standing != record.Refuted:
 		f.State, f.New = record.StateOpen, !wasOpen || c.New
+	case c.AwaitsAnswer() && c.AsOf == l.recall.Now.Change:
+		f.State = "" // an argument has refuted it, and nothing was fixed
 	case wasOpen || c.State == record.StateFixed:
 		f.State, f.New, f.Code, f.Excerpt = record.StateFixed, false, cmp.Or(c.OldCode, f.Code), ""
 	}
 }
+
+// wonDispute reports whether an argument refuted a finding about these very lines. If it is raised again, checkers see that argument.
+func wonDispute(c record.Carried) bool { return c.State == "" && c.Dispute != nil && c.Intact }
 
 func isAnswer(c record.Check) bool {
 	return c.Answer != record.CheckMissing && c.Answer != record.CheckSame

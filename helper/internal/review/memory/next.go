@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	// mostClosed is how many fixed findings are kept in case they come back.
+	// mostClosed is how many fixed or refuted findings are kept in case they come back.
 	mostClosed = 100
 	// mostCauses bounds record.Remembered.Causes.
 	mostCauses = 20
@@ -33,13 +33,13 @@ func Next(input record.Input, run *record.Run) record.Memory {
 	anyFixed := slices.ContainsFunc(review.Findings, func(f record.Finding) bool { return f.State == record.StateFixed })
 	closed := 0
 	for _, f := range recall.Memory.Findings {
-		if _, err := next.Find(f.ID); err == nil || f.State == "" && review.Outcome != record.OutcomeEmpty {
+		if _, err := next.Find(f.ID); err == nil {
 			continue
 		}
-		if f.State == record.StateFixed {
+		if !isLive(f) {
 			closed++
 		}
-		if f.State != record.StateFixed || closed <= mostClosed {
+		if isLive(f) || closed <= mostClosed {
 			next.Findings = append(next.Findings, f)
 		}
 	}
@@ -55,6 +55,10 @@ func Next(input record.Input, run *record.Run) record.Memory {
 		next.Baseline = nil
 	}
 	return next
+}
+
+func isLive(f record.Remembered) bool {
+	return f.State == record.StateOpen || f.State == record.StateDismissed
 }
 
 // remember adds to a finding what it takes to find it again.
@@ -160,9 +164,7 @@ func Shrink(m record.Memory, bytes int) record.Memory {
 			}
 		},
 		func() {
-			m.Findings = slice.Filter(m.Findings, func(f record.Remembered) bool {
-				return f.State == record.StateOpen || f.State == record.StateDismissed
-			})
+			m.Findings = slice.Filter(m.Findings, isLive)
 		},
 		func() { m.Baseline = nil },
 	}

@@ -70,24 +70,22 @@ func Inert(markdown string) string {
 // InertLine is Inert for text within a line, such as a title or a path. Put a space or ** on each side of it.
 // It is not for a table's cell or a line of HTML, where code spans do not hold.
 func InertLine(s string) string {
-	var line spans
 	s = text.Line(printable(s))
-	runs := backticks().FindAllStringIndex(s, -1)
-	// closer[i] is the next run as long as run i, or 0.
-	closer, next := make([]int, len(runs)), map[int]int{}
-	for i, run := range slices.Backward(runs) {
-		closer[i], next[run[1]-run[0]] = next[run[1]-run[0]], i
+	// Bold may hold code, but asterisks in code are not bold.
+	masked := []byte(s)
+	for _, span := range codeSpans(s) {
+		copy(masked[span.start:], strings.Repeat("x", span.end-span.start))
 	}
+	var line spans
 	done := 0
-	for i, run := range runs {
-		if run[0] >= done && closer[i] > 0 {
-			end := runs[closer[i]]
-			line.addProse(s[done:run[0]])
-			line.addCode(strings.TrimSpace(s[run[1]:end[0]]))
-			done = end[1]
-		}
+	for _, match := range bold().FindAllSubmatchIndex(masked, -1) {
+		line.add(s[done:match[2]])
+		line.addMarkdown("**")
+		line.add(s[match[2]+2 : match[3]-2])
+		line.addMarkdown("**")
+		done = match[3]
 	}
-	line.addProse(s[done:])
+	line.add(s[done:])
 	s = line.String()
 	if start := strings.TrimSpace(blockStart().FindString(s)); start != "" {
 		return s[:len(start)-1] + `\` + s[len(start)-1:]
@@ -132,74 +130,4 @@ func fence(label string, lines []string) string {
 		}
 	}
 	return indent + strings.Join(slices.Concat([]string{marks + label}, lines, []string{marks}), "\n"+indent)
-}
-
-// spans builds a line of prose and code. It joins code that touches, since two spans' backticks would run together.
-type spans struct{ done, code strings.Builder }
-
-func (s *spans) addCode(code string) { s.code.WriteString(code) }
-
-func (s *spans) addMarkdown(markdown string) {
-	if markdown != "" {
-		s.endCode()
-		s.done.WriteString(markdown)
-	}
-}
-
-func (s *spans) endCode() {
-	if s.code.Len() > 0 {
-		s.done.WriteString(text.Code(shortenBackticks(s.code.String())))
-		s.code.Reset()
-	}
-}
-
-func (s *spans) String() string {
-	s.endCode()
-	return strings.TrimSpace(s.done.String())
-}
-
-// addProse adds text that is outside the writer's own code spans.
-func (s *spans) addProse(prose string) {
-	done := 0
-	for _, match := range bold().FindAllStringSubmatchIndex(prose, -1) {
-		s.addWords(prose[done:match[2]])
-		s.addMarkdown("**")
-		s.addWords(prose[match[2]+2 : match[3]-2])
-		s.addMarkdown("**")
-		done = match[3]
-	}
-	s.addWords(prose[done:])
-}
-
-func (s *spans) addWords(words string) {
-	done := 0
-	for _, match := range word().FindAllStringIndex(words, -1) {
-		whole := words[match[0]:match[1]]
-		if !liveWord().MatchString(whole) {
-			continue
-		}
-		// The punctuation around the word belongs to the sentence.
-		start := match[1] - len(strings.TrimLeft(whole, `("'`))
-		code := strings.TrimRight(words[start:match[1]], `.,;:?!"'`)
-		if !strings.Contains(code, "(") {
-			code = strings.TrimRight(code, ")")
-		}
-		s.addMarkdown(escape(words[done:start]))
-		s.addCode(code)
-		done = start + len(code)
-	}
-	s.addMarkdown(escape(words[done:]))
-}
-
-func escape(prose string) string {
-	return markup().ReplaceAllStringFunc(prose, func(match string) string {
-		switch {
-		case len(match) > 1:
-			return match
-		case match == "<":
-			return "&lt;" // so that not even the source holds a tag or a marker
-		default:
-			return `\` + match
-		}
-	})
 }

@@ -29,6 +29,7 @@ func TestInert(t *testing.T) {
 		{"a ` @b", "a `` ` `` `@b`"},
 		{"\\`@a`", "\\\\`@a`"},
 		{"**Really** __init__ a*b*c", `**Really** \_\_init\_\_ a\*b\*c`},
+		{"**`**p` leaks to @a** now", "**`**p` leaks to `@a`** now"},
 		{"## Cause\n- one\n  - two\n1. three", "**Cause**\n- one\n  - two\n1. three"},
 		{"x\n/merge\n  /CLOSE\r\n/\rmerge\n- /approve", "x\n\\/merge\n\\/CLOSE\n\\/ merge\n- \\/approve"},
 		{"a\n===\n---\n> b", "a\n\\===\n\\---\n\\> b"},

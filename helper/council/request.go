@@ -18,8 +18,8 @@ type Request = request.Request
 
 // ReviewOptions is the part of a Request for review and plan.
 //
-// Its fields are Base, GateFlags, MinConfidence, NoCrossCheck, MaxParts, AsPlan, Mentioned, Unrecorded, Private, Index.
-// See [request.ReviewOptions].
+// Its fields are Base, GateFlags, MinConfidence, NoCrossCheck, MaxParts, Fix, FixRound, AsPlan, Mentioned, Unrecorded,
+// Private, Index. See [request.ReviewOptions].
 type ReviewOptions = request.ReviewOptions
 
 // GateFlags turn a review's outcome into an exit code, through Run.GateExit.

@@ -11,7 +11,7 @@ type Result = record.Result
 
 // ReviewResult is the result of review and plan.
 //
-// Its fields are Outcome, Blocked, Gaps, Findings, DoubtfulNotes, Judges, UnknownJudges, DiagnosticBlocks,
+// Its fields are Outcome, Blocked, Progress, Gaps, Findings, DoubtfulNotes, Judges, UnknownJudges, DiagnosticBlocks,
 // AvailableCount, TotalCount, Parts. See [record.Review].
 type ReviewResult = record.Review
 

@@ -31,13 +31,19 @@ func TestWhatAHostAlwaysReadsIsShort(t *testing.T) {
 		var front struct {
 			Description string
 			Allowed     string `yaml:"allowed-tools"`
+			OnlyTyped   bool   `yaml:"disable-model-invocation"`
 		}
 		if err := yaml.Unmarshal([]byte(strings.Split(p.text, "---\n")[1]), &front); err != nil || front.Description == "" {
 			t.Errorf("%s has no description: %v", p.path, err)
 		}
-		total += len(front.Description)
+		verbs := "run|stage|next|reply|result|status"
+		if front.OnlyTyped {
+			verbs = "dismiss|findings"
+		} else {
+			total += len(front.Description)
+		}
 		for _, rule := range matches(regexp.MustCompile(`(Bash[^,]*)`), front.Allowed) {
-			if !regexp.MustCompile(`/scripts/council (run|stage|next|reply|result|status) \*\)$`).MatchString(rule) {
+			if !regexp.MustCompile(`/scripts/council (` + verbs + `) \*\)$`).MatchString(rule) {
 				t.Errorf("%s approves %s in advance", p.path, rule)
 			}
 		}

@@ -165,6 +165,7 @@ func (c *Council) remember(ctx context.Context, j *job) {
 		for i, f := range review.Findings {
 			review.Findings[i].ID = cmp.Or(renamed[f.ID], f.ID)
 		}
+		review.Progress = record.ProgressOf(review.Findings)
 		return nil
 	})
 	if err != nil {

@@ -57,10 +57,13 @@ func inspect(dir store.Dir) (*record.Run, error) {
 // Stats counts how each model has done in the project's finished runs.
 func (c *Council) Stats() report.Stats {
 	counter := stats.NewCounter()
-	for _, dir := range c.store.List() {
+	for _, dir := range slices.Backward(c.store.List()) {
 		if run, err := dir.Load(); err == nil && run.Status.Final() {
 			counter.Add(run)
 		}
+	}
+	for _, memory := range c.Memories() {
+		counter.Update(memory)
 	}
 	return report.Stats{Stats: counter.Stats()}
 }

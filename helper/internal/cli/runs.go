@@ -29,8 +29,8 @@ func nextCommand() command {
 	opts := new(nextOptions)
 	quorum := flags.Spec{Name: "quorum", Arg: "N", Usage: "go on with N answers, without the seats that the run was waiting for"}
 	return command{
-		name: "next", args: "RUN [again]", maxWords: 2, summary: "continue a waiting or interrupted run, or ask a partial one's failed seats again",
-		examples: []string{"next last", "next last --budget 2.50", "next last --quorum 2"},
+		name: "next", args: "RUN [again | recheck]", maxWords: 2, summary: "continue a run, ask its failed seats again, or check the fixes to a review",
+		examples: []string{"next last", "next last --budget 2.50", "next last --quorum 2", "next last recheck"},
 		flags: []flags.Spec{
 			request.FormatFlag,
 			request.BudgetFlag.Func(func(usd string) (err error) { opts.Budget, err = request.ParseBudget(usd); return err }),
@@ -47,6 +47,8 @@ func (opts *nextOptions) run(ctx context.Context, in *invocation) error {
 	switch {
 	case len(in.words) == 0:
 		return missingArg("the run", "next last")
+	case strings.EqualFold(in.word(1), view.Recheck):
+		return in.recheck(ctx)
 	case len(in.words) == 2 && !strings.EqualFold(in.word(1), view.Again):
 		return fault.New(fault.BadArg, "next does not take %q", text.Clip(in.word(1), 80)).Hint("write, for example: council next last")
 	case opts.simulated:
@@ -56,6 +58,24 @@ func (opts *nextOptions) run(ctx context.Context, in *invocation) error {
 	}
 	opts.Again = len(in.words) == 2 || opts.meansAgain(ctx, in)
 	return in.show(in.council.Next(ctx, in.word(0), opts.NextOptions))
+}
+
+// recheck starts the next round of a review. A host may call next without asking, so for one the new run is confined.
+func (in *invocation) recheck(ctx context.Context) error {
+	if err := in.allowOnlyFlags(); err != nil {
+		return err
+	}
+	if in.env.Host() != config.Terminal || in.given.Get(contractFlag.Name) != "" {
+		if err := in.open(ctx, confined); err != nil {
+			return err
+		}
+	}
+	req, err := in.council.Recheck(ctx, in.word(0))
+	if err != nil {
+		return err
+	}
+	req.Format = in.format
+	return in.start(ctx, req)
 }
 
 // meansAgain reports whether a bare `next` can only be a wish to ask a run's failed seats again. A host calls it after

@@ -44,7 +44,7 @@ type state struct {
 	Worktrees []string `json:"worktrees,omitempty"`
 	// MidTurn is set while there may be work that no stop has looked at.
 	MidTurn bool `json:"mid_turn,omitempty"`
-	// Blocked and Passed list the ranges that have been reviewed.
+	// Blocked and Passed list the ranges that have been reviewed. Blocked also has each with the ids that were dismissed then.
 	Blocked []string `json:"blocked,omitempty"`
 	Passed  []string `json:"passed,omitempty"`
 	// Blocks counts the stops in a row at which the gate has sent the agent back.
@@ -82,11 +82,15 @@ func sessionDir(cfg *config.Config, id string) (string, error) {
 	if id == "" {
 		id = "\x00" + cfg.Root
 	}
-	dir := filepath.Join(repoDir(cfg), "sessions", fmt.Sprintf("%.16x", sha256.Sum256([]byte(id))))
+	dir := sessionPath(cfg, id)
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return "", fault.New(fault.BadConfig, "its state cannot be kept: %w", err).Hint("set XDG_STATE_HOME to a directory that you can write to")
 	}
 	return dir, statefile.Check(filepath.Join(dir, stateFile))
+}
+
+func sessionPath(cfg *config.Config, id string) string {
+	return filepath.Join(repoDir(cfg), "sessions", fmt.Sprintf("%.16x", sha256.Sum256([]byte(id))))
 }
 
 func sessionLock(dir string) *flock.Flock {

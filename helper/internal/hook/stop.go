@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -22,7 +23,9 @@ type stopHandler struct {
 	hook
 	session *session
 	// blocks counts how often the gate has sent this turn back.
-	blocks   int
+	blocks int
+	// disputes are those of the agent's final message.
+	disputes []dispute
 	response Response
 }
 
@@ -61,6 +64,7 @@ func (h hook) stop(ctx context.Context) (Response, error) {
 		st.notify(goneNotice)
 		return st.response, nil
 	}
+	st.disputes = parseDisputes(st.finalMessage())
 	return st.reviewWorktrees(ctx, repos, edits, goneNotice)
 }
 
@@ -84,7 +88,7 @@ func (st *stopHandler) reviewWorktrees(ctx context.Context, repos []git.Repo, ed
 		return Response{}, compareErr
 	}
 	anyPending, err := st.reviewChanges(ctx, worktrees)
-	st.notify(notices...)
+	st.notify(append(notices, st.refusedDisputes())...)
 	s.MidTurn = compareErr != nil
 	// The reviews have been paid for, so their results are kept even if time has just run out.
 	if err := s.advanceBases(context.WithoutCancel(ctx), worktrees, anyPending); err != nil {
@@ -153,13 +157,17 @@ func (st *stopHandler) reviewChanges(ctx context.Context, worktrees []*worktree)
 // reviewChange reviews a change unless its outcome is known, adds the outcome to the response, and returns the paths that stay pending.
 func (st *stopHandler) reviewChange(ctx context.Context, job reviewJob) (pending []string, err error) {
 	s := st.session
-	switch {
-	case len(job.Paths) == 0 || slices.Contains(s.Passed, job.Range()):
+	if len(job.Paths) == 0 || slices.Contains(s.Passed, job.Range()) {
 		st.notifyUnrecorded(job)
 		return nil, nil
-	case slices.Contains(s.Blocked, job.Range()):
+	}
+	said := st.takeAnswers(ctx, job)
+	// A dispute or a dismissal can change the outcome of a change that has had no edit.
+	wasBlocked := slices.Contains(s.Blocked, job.Range()) && !said.disputed
+	switch {
+	case wasBlocked && slices.Contains(s.Blocked, job.Range()+said.dismissed):
 		if s.once(job.Range()) != "" {
-			st.notify("nothing has changed" + job.where + " since the agent was sent back, so the blockers stand and the change stays pending.")
+			st.notify("nothing has changed"+job.where+" since the agent was sent back, so the blockers stand and the change stays pending.", st.howToDismiss())
 		}
 		fallthrough
 	case st.response.Reason != "": // the agent gets one review's blockers at a time
@@ -177,12 +185,20 @@ func (st *stopHandler) reviewChange(ctx context.Context, job reviewJob) (pending
 	case err != nil:
 		st.notifyUnrecorded(job)
 		return job.Paths, err
+	case run.Result.Blocked && wasBlocked:
+		s.Blocked = appendBounded(s.Blocked, job.Range()+said.dismissed)
+		st.notify(st.blockersNotice(run, job.where, "The agent was sent back for this change already, so it may stop"))
+		return job.Paths, nil
 	case run.Result.Blocked && st.blocks >= st.gate.MaxIterations:
-		st.notify(maxIterationsNotice(run, job.where, st.gate.MaxIterations))
+		limit := fmt.Sprintf("This turn has reached max_iterations (%d), so the agent may stop", st.gate.MaxIterations)
+		st.notify(st.blockersNotice(run, job.where, limit))
 		return job.Paths, nil
 	case run.Result.Blocked:
 		// The change stays pending, so that the fix is judged together with what it fixes.
 		s.Blocked, s.Blocks = appendBounded(s.Blocked, job.Range()), st.blocks+1
+		if said.dismissed != "" {
+			s.Blocked = appendBounded(s.Blocked, job.Range()+said.dismissed)
+		}
 		st.response.Reason = blockReason(run, job.where)
 		st.notifyUnrecorded(job)
 		return job.Paths, nil

@@ -106,10 +106,11 @@ type continueInput struct {
 	Budget    float64 `json:"budget,omitempty"`
 	Quorum    int     `json:"quorum,omitempty"`
 	Again     bool    `json:"again,omitempty"`
+	Recheck   bool    `json:"recheck,omitempty"`
 	Cancel    bool    `json:"cancel,omitempty"`
 }
 
-// resume is the continue tool: it cancels a run, stores a task's reply, or continues the run.
+// resume is the continue tool: it cancels a run, checks the fixes to a review, stores a task's reply, or continues the run.
 func (c *call) resume(ctx context.Context, in continueInput) error {
 	reply := record.Submission{Text: in.Reply, Model: text.Line(in.Model), Failure: in.Failed}
 	options := app.NextOptions{Quorum: in.Quorum, Again: in.Again}
@@ -125,6 +126,12 @@ func (c *call) resume(ctx context.Context, in continueInput) error {
 	switch {
 	case in.Cancel:
 		return c.printBrief(c.Cancel(ctx, in.Run))
+	case in.Recheck:
+		req, err := c.Recheck(ctx, in.Run)
+		if err != nil {
+			return err
+		}
+		return c.play(ctx, func(ctx context.Context) (*record.Run, error) { return c.Start(ctx, req) })
 	case len(in.Reply)+len(in.Failed) > provider.MaxAnswerBytes:
 		return fault.New(fault.TooLarge, "the reply is longer than %d MB", provider.MaxAnswerBytes>>20).Hint("shorten it")
 	case in.Budget < 0:

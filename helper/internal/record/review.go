@@ -18,6 +18,8 @@ const (
 type Review struct {
 	Outcome Outcome `json:"outcome"`
 	Blocked bool    `json:"blocked"`
+	// Progress says what is new, still open, fixed and dismissed.
+	Progress Progress `json:"progress,omitzero"`
 	// Gaps say what keeps the review from being a pass, whatever the findings are.
 	Gaps []string `json:"gaps,omitempty"`
 	// Findings has those that block first, then the rest by severity. It includes those that are dismissed, and those that this change fixed.

@@ -4,9 +4,11 @@ import (
 	"io"
 	"net/url"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"claude-council/helper/internal/record"
+	"claude-council/helper/internal/text"
 	"claude-council/helper/internal/view"
 )
 
@@ -42,13 +44,20 @@ func writeSARIF(w io.Writer, s RunSubject) error {
 			results = append(results, sarifResult(run, inconclusiveRule, salvaged))
 		}
 	}
-	for _, a := range review.Findings {
+	for _, a := range slices.Concat(review.Findings, review.Dismissed) {
 		f, rule := a.Finding, noteRule
 		if f.Severity.IsBlocker() {
 			rule = blockerRule
 		}
 		result := sarifResult(run, rule, a.Annotation)
-		result["properties"] = sarifObject{"severity": f.Severity, "standing": f.Standing, "blocks": f.Blocks, "seats": f.Seats}
+		result["properties"] = sarifObject{"severity": f.Severity, "standing": f.Standing, "blocks": f.Blocks, "seats": f.Seats, "state": f.State, "new": f.New}
+		if f.ID != "" {
+			// Code scanning follows an alert by this one partial fingerprint, and ignores all others.
+			result["fingerprints"], result["partialFingerprints"] = sarifObject{"council/v1": f.ID}, sarifObject{"primaryLocationLineHash": f.ID}
+		}
+		if f.Dismissal != nil {
+			result["suppressions"] = []sarifObject{{"kind": "external", "status": "accepted", "justification": text.Line(f.Dismissal.Reason)}}
+		}
 		results = append(results, result)
 	}
 	for _, a := range append(before, after...) {
@@ -72,7 +81,9 @@ func sarifResult(run *record.Run, rule int, a view.Annotation) sarifObject {
 	a = withPlace(run, a)
 	return sarifObject{
 		"ruleId": sarifRules[rule]["id"], "ruleIndex": rule, "level": a.Level, "message": sarifText(a.Message),
-		"locations": []sarifObject{{"physicalLocation": sarifLocation(a.Place)}},
+		// SARIF wants either all results or none to have suppressions.
+		"suppressions": []sarifObject{},
+		"locations":    []sarifObject{{"physicalLocation": sarifLocation(a.Place)}},
 	}
 }
 

@@ -36,7 +36,7 @@ func (s Stats) Document(view.Reader) *view.Document {
 		return d
 	}
 	d.Paragraph("From the %s stored in this project. Under %d cases, a figure is given as counts only, and says little.", text.Count(s.Runs, "run"), leastForRate)
-	var calls, rankings, blockers, pairs [][]string
+	var calls, rankings, blockers, findings, pairs [][]string
 	for _, m := range s.Models {
 		name := text.Code(m.Model)
 		row := []string{name, ratio(m.Failed, m.Calls), ratio(m.Cut, m.Calls), "", ""}
@@ -50,6 +50,9 @@ func (s Stats) Document(view.Reader) *view.Document {
 		if m.Blind.Entered > 0 {
 			rankings = append(rankings, []string{name, ratio(m.Blind.Won, m.Blind.Entered), fmt.Sprintf("%.1f", m.Blind.ByChance)})
 		}
+		if f := m.Findings; f.Raised > 0 {
+			findings = append(findings, []string{name, ratio(f.Fixed, f.Raised), ratio(f.Dismissed, f.Raised), ratio(f.Refuted, f.Raised)})
+		}
 		if b := m.Blockers; b != (stats.Blockers{}) {
 			blockers = append(blockers, []string{name, strconv.Itoa(b.Corroborated), ratio(b.Confirmed, b.Confirmed+b.Refuted), strconv.Itoa(b.Unchecked), strconv.Itoa(b.Ungrounded)})
 		}
@@ -61,6 +64,8 @@ func (s Stats) Document(view.Reader) *view.Document {
 	addTable(d, "Blind rankings", "From decide and challenge. The judges are models too, and a seat's role affects its chances.", rankings, "Model", "Won", "Wins by lot")
 	addTable(d, "Blockers", "From review and plan. A lone blocker is one that no other vendor raised.", blockers,
 		"Model", "Raised by others too", "Lone ones upheld when checked", "Unchecked", "Ungrounded")
+	addTable(d, "Findings", "Of every severity. Each counts once, however many reviews showed it. The rest are open, or were not reviewed again.", findings,
+		"Model", "Fixed", "Dismissed", "Refuted")
 	addTable(d, "Agreement", "The same letter in a vote, or the same verdict in a review. A pair that always agrees adds little; that does not make it right.", pairs, "Pair", "Agreed")
 	return d
 }

@@ -46,6 +46,8 @@ func writeTOON(w io.Writer, subject Subject, reader view.Reader) error {
 		return WriteTOON(w, toonRunOf(s, reader))
 	case *Checkup:
 		return WriteTOON(w, toonCheckupOf(s))
+	case Findings:
+		return WriteTOON(w, s.rows())
 	case Listing:
 		return WriteTOON(w, toonListingOf(s, reader))
 	default:

@@ -30,6 +30,7 @@ var options = slices.Concat(
 	// Decide and review share their options, because --mode code-review turns a decision into a review.
 	optionsOf(decideOptions, Decide, Review),
 	optionsOf(reviewOptions, Review, Plan, Decide),
+	optionsOf(fixOptions, Review),
 	optionsOf(panelOptions, Panel))
 
 func seatOptions(r *Request) []option {

@@ -15,6 +15,10 @@ type ReviewOptions struct {
 	MinConfidence *int `json:"min_confidence,omitempty"`
 	NoCrossCheck  bool `json:"no_cross_check,omitempty"`
 	MaxParts      int  `json:"max_parts,omitempty"`
+	// Fix is the most rounds of fixing that the user allows a host's agent, or 0 if they asked for none.
+	Fix int `json:"fix,omitempty"`
+	// FixRound is the round whose fixes this review checks. It is 0 in the review that comes before them.
+	FixRound int `json:"fix_round,omitempty"`
 	// AsPlan is set when a review found no change, and judges its words as a plan.
 	AsPlan bool `json:"as_plan,omitempty"`
 	// Mentioned are those of Files that the words name. They are under review even beside a change.

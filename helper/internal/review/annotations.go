@@ -19,9 +19,16 @@ func annotationsOf(run *record.Run) *view.Annotations {
 	review := run.Result.Review
 	level := map[record.Outcome]view.Level{record.OutcomeBlock: view.Error, record.OutcomeInconclusive: view.Warning}[review.Outcome]
 	all := &view.Annotations{Outcome: review.Outcome}
-	all.Summary = view.Annotatef(cmp.Or(level, view.Note), "Council %s: %s. %s Reviewed: %s", run.Protocol, review.Outcome, reviewSummary(review), reviewScope(run.Material, text.Line))
+	opening := append([]string{reviewSummary(review)}, progressLines(review, text.Line, text.Line)...)
+	all.Summary = view.Annotatef(cmp.Or(level, view.Note), "Council %s: %s. %s Reviewed: %s", run.Protocol, review.Outcome, strings.Join(opening, " "), reviewScope(run.Material, text.Line))
 	for _, f := range review.Findings {
-		all.Findings = append(all.Findings, view.FindingAnnotation{Annotation: annotate(run, f), Finding: f})
+		switch a := (view.FindingAnnotation{Annotation: annotate(run, f), Finding: f}); f.State {
+		case record.StateFixed:
+		case record.StateDismissed:
+			all.Dismissed = append(all.Dismissed, a)
+		default:
+			all.Findings = append(all.Findings, a)
+		}
 	}
 	for _, judge := range review.Judges {
 		if judge.Status != record.JudgeOK {
@@ -41,6 +48,7 @@ func annotate(run *record.Run, f record.Finding) view.Annotation {
 	switch {
 	case f.Blocks:
 		a.Level = view.Error
+	case f.Dismissal != nil:
 	case isRejected(f):
 		title = "Not blocking: " + title
 	case f.Severity == record.SeverityMedium && f.Standing != record.Ungrounded:
@@ -51,6 +59,9 @@ func annotate(run *record.Run, f record.Finding) view.Annotation {
 		lines = append(lines, "Code: "+f.Code)
 	}
 	lines = append(lines, slice.Map(remarks(f), remark.String)...)
+	if f.Dismissal != nil {
+		lines = append(lines, f.Dismissal.String())
+	}
 	noFile := slices.ContainsFunc(run.Material.Files, func(file material.File) bool { return file.Path == f.Path && !view.OnDisk(file) })
 	pathExists := slices.ContainsFunc(f.Claims, func(c record.Claim) bool { return c.Path == f.Path && !c.Ungrounded })
 	if noFile || !pathExists {
@@ -58,6 +69,9 @@ func annotate(run *record.Run, f record.Finding) view.Annotation {
 	} else if f.Removed {
 		a.Place = record.Place{Path: f.Path}
 		lines = append(lines, "It concerns removed lines: "+f.Where()+" before the change.")
+	}
+	if f.ID != "" {
+		lines = append(lines, "Id: "+f.ID)
 	}
 	for i := range lines {
 		lines[i] = text.Line(lines[i])

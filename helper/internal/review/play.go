@@ -80,6 +80,7 @@ func (r *reviewState) decideOutcome(found []record.Finding) {
 	r.review.OpenElsewhere = r.ledger.OpenElsewhere()
 	findings.Decide(&r.review, r.keepEarlierBlockers(found), r.coverage, r.Request.LeastConfidence())
 	r.warnOfChangedOutcome()
+	r.review.Progress = record.ProgressOf(r.review.Findings)
 	r.Result.Review = &r.review
 }
 

@@ -24,10 +24,13 @@ func describeSupport(f record.Finding) string {
 		seats = slice.Map(seats, func(seat string) string { return seat + " as " + string(gravest[seat]) })
 	}
 	raised := "raised by " + strings.Join(seats, ", ")
-	if f.Severity == record.SeverityLow && f.Standing == record.Unchecked {
-		return raised
+	if f.Severity != record.SeverityLow || f.Standing != record.Unchecked {
+		raised = string(f.Standing) + "; " + raised
 	}
-	return string(f.Standing) + "; " + raised
+	if f.State == record.StateOpen && !f.New {
+		return f.Label() + "; " + raised
+	}
+	return raised
 }
 
 // remark is something that was said of a finding. Both parts are untrusted text, and only a fix has several lines.
@@ -72,6 +75,9 @@ func remarks(f record.Finding) (all []remark) {
 		for _, flag := range claim.Flags {
 			add(claim.Seat+" "+flag, "")
 		}
+	}
+	if f.Dispute != nil {
+		add("The agent disputed it", f.Dispute.Argument)
 	}
 	for _, check := range f.Checks {
 		add(check.Seat+" "+checkVerbs[check.Answer], check.Reason)

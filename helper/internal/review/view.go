@@ -9,6 +9,7 @@ import (
 	"claude-council/helper/internal/material"
 	"claude-council/helper/internal/record"
 	"claude-council/helper/internal/review/findings"
+	"claude-council/helper/internal/slice"
 	"claude-council/helper/internal/text"
 	"claude-council/helper/internal/view"
 )
@@ -33,41 +34,35 @@ func outcomeOf(run *record.Run) view.Outcome {
 	if review == nil {
 		return outcome
 	}
-	summary := view.Plain(reviewSummary(review))
+	summary, progress := view.Plain(reviewSummary(review)), progressLines(review, text.Code, view.Plain)
 	outcome.Headline, outcome.Tone = string(review.Outcome), tones[review.Outcome]
-	outcome.Summary = slices.Insert(outcome.Summary, 0, "Outcome: "+summary)
+	outcome.Summary = slices.Concat([]string{"Outcome: " + summary}, progress, outcome.Summary)
 	outcome.Sections = slices.Insert(outcome.Sections, 0, view.Section{Write: writeReview, Figure: view.FindingList{Review: review}})
 	outcome.Rows, outcome.Review = rowsOf(run), annotationsOf(run)
 	if run.Status.Final() {
 		chairsWords := cmp.Or(run.Result.Verdict, run.Result.Synthesis, view.Bullets("Judges", judgeLines(review)))
-		outcome.Card = view.Card{Body: summary + "\n\n" + chairsWords, AsideTitle: "Minority report", Aside: run.Result.MinorityReport}
+		outcome.Card = view.Card{Body: strings.Join(slices.Concat([]string{summary}, progress, []string{chairsWords}), "\n\n"), AsideTitle: "Minority report", Aside: run.Result.MinorityReport}
 	}
 	if run.Status.Final() && run.Error == nil {
-		outcome.NextStep = view.ForHost(nextSteps[review.Outcome])
+		outcome.NextStep = func(reader view.Reader) string { return nextStep(run, reader) }
 	}
 	return outcome
 }
 
 var tones = map[record.Outcome]view.Tone{record.OutcomeBlock: view.Bad, record.OutcomePass: view.Good, record.OutcomeInconclusive: view.Warn}
 
-// nextSteps tell a host how to present a finished review.
-var nextSteps = map[record.Outcome]string{
-	record.OutcomeEmpty: "Tell the user that there was nothing to review, and what was left out. For committed work, `--base BRANCH` reviews the whole branch.",
-	record.OutcomeBlock: "Tell the user that the review blocks, with each blocker's place, standing and fix, who was missing, and what was left out. " +
-		"The findings are models' claims: read the code before you call one true. Change nothing unless the user asks.",
-	record.OutcomeInconclusive: "Tell the user that the review is inconclusive, which is not a pass, and why. Give any findings and the report's path, and change nothing unless the user asks.",
-	record.OutcomePass: "Tell the user that no blocker stands, with any other findings or doubts in the judges' reasons, who was missing, and what was left out. " +
-		"A pass does not prove the work correct. Change nothing unless the user asks.",
-}
-
 // writeReview adds the findings by kind, and what became of each judge.
 func writeReview(p *view.Page) {
 	review := p.Run.Result.Review
 	writeFindings(p, "Blockers", findingsThat(review, func(f record.Finding) bool { return f.Blocks }))
-	writeFindings(p, "Raised, but not blocking", findingsThat(review, func(f record.Finding) bool { return !f.Blocks && isRejected(f) }))
-	writeFindings(p, "Minor findings", findingsThat(review, func(f record.Finding) bool { return !f.Blocks && !isRejected(f) }))
+	writeFindings(p, "Raised, but not blocking", findingsThat(review, func(f record.Finding) bool { return !f.Blocks && !f.IsClosed() && isRejected(f) }))
+	writeFindings(p, "Minor findings", findingsThat(review, func(f record.Finding) bool { return !f.Blocks && !f.IsClosed() && !isRejected(f) }))
+	writeClosed(p)
 	if held := len(review.DoubtfulNotes); held > 0 {
 		p.Paragraph("%s under --min-confidence: see `doubtful_notes` in run.json.", text.Count(held, "lone note"))
+	}
+	if late := len(review.LateNotes); late > 0 {
+		p.Paragraph("%s on lines that an earlier review passed: see `late_notes` in run.json.", text.Count(late, "minor note"))
 	}
 	p.List("Judges", judgeLines(review))
 	p.List("Salvaged from outside a readable footer, and not checked", salvagedLines(review))
@@ -93,7 +88,12 @@ func writeChairVerdict(p *view.Page) {
 // rowsOf flattens a run that has a review.
 func rowsOf(run *record.Run) view.Rows {
 	review := run.Result.Review
-	rows := view.Rows{Judges: []view.JudgeRow{}, Answers: repliesWithoutFooters(run), Findings: &view.Findings{Blocked: review.Blocked, Rows: []view.FindingRow{}}}
+	rows := view.Rows{Judges: []view.JudgeRow{}, Answers: repliesWithoutFooters(run)}
+	progress := review.Progress
+	rows.Findings = &view.Findings{
+		Blocked: review.Blocked, New: progress.New, StillOpen: progress.StillOpen, Fixed: progress.Fixed,
+		Dismissed: view.DismissalRows(review.Findings), Rows: slice.Map(review.Findings, view.RowOf), OpenElsewhere: slice.Map(review.OpenElsewhere, view.RowOf),
+	}
 	for _, j := range review.Judges {
 		rows.Judges = append(rows.Judges, view.JudgeRow{Provider: j.Seat, Model: j.Model, Status: string(j.Status), Verdict: view.OrNull(string(j.Verdict))})
 		if j.Status == record.JudgeUnknown || j.Status == record.JudgeUnable {
@@ -101,12 +101,6 @@ func rowsOf(run *record.Run) view.Rows {
 		}
 	}
 	rows.Warnings = append(rows.Warnings, review.Gaps...)
-	for _, f := range review.Findings {
-		rows.Findings.Rows = append(rows.Findings.Rows, view.FindingRow{
-			Severity: f.Severity, Title: f.Title, Path: f.Path, Line: f.Line, Standing: f.Standing, Blocks: f.Blocks, Seats: strings.Join(f.Seats, " "),
-			Code: f.Code, Fix: f.Fix,
-		})
-	}
 	return rows
 }
 
@@ -122,6 +116,12 @@ func reviewSummary(review *record.Review) string {
 	sentences := append([]string{summary}, review.Gaps...)
 	if notes := review.UnansweredNotes(); notes > 0 {
 		sentences = append(sentences, fmt.Sprintf("No checker gave a readable answer on %s.", text.Count(notes, "medium note")))
+	}
+	if elsewhere := len(review.OpenElsewhere); elsewhere > 0 {
+		sentences = append(sentences, fmt.Sprintf("The branch has %s open in other files.", text.Count(elsewhere, "blocker")))
+	}
+	if review.Unchanged {
+		sentences = append(sentences, fmt.Sprintf("The change is as it was in run %s, so no judge was asked again.", review.Since))
 	}
 	if review.TotalCount > 0 {
 		sentences = append(sentences, fmt.Sprintf("%d of %s gave a readable review.", review.AvailableCount, text.Count(review.TotalCount, "judge")))
@@ -161,7 +161,7 @@ const mostExcerpts = 5
 func writeFindings(p *view.Page, title string, found []record.Finding) {
 	items := make([]string, len(found))
 	for i, f := range found {
-		lines := []string{claimLine(f.Severity, f.Place, f.Title) + fmt.Sprintf(" (%s)", view.Plain(describeSupport(f)))}
+		lines := []string{view.FindingLine(f) + fmt.Sprintf(" (%s)", view.Plain(describeSupport(f)))}
 		showsExcerpt := f.Blocks && f.Excerpt != "" && i < mostExcerpts
 		if f.Code != "" && !showsExcerpt {
 			lines = append(lines, "- Code: "+text.Code(f.Code))
@@ -175,18 +175,6 @@ func writeFindings(p *view.Page, title string, found []record.Finding) {
 		items[i] = strings.ReplaceAll(strings.ReplaceAll(strings.Join(lines, "\n"), "\n", "\n  "), "\n  \n", "\n\n")
 	}
 	p.List(title, items)
-}
-
-// claimLine is a finding's severity, place and title, in Markdown.
-func claimLine(severity record.Severity, place record.Place, title string) string {
-	line := "**" + view.Plain(string(severity)) + "**"
-	if place.Path != "" {
-		line += " " + text.Code(text.Clip(place.Where(), 300))
-	}
-	if place.Removed {
-		line += " (removed)"
-	}
-	return line + ": " + view.Sentence(title)
 }
 
 // judgeLines says in Markdown what each judge concluded, or why it does not count.
@@ -209,7 +197,7 @@ func judgeLines(review *record.Review) (lines []string) {
 
 func salvagedLines(review *record.Review) (lines []string) {
 	for _, claim := range review.DiagnosticBlocks {
-		lines = append(lines, fmt.Sprintf("%s (from %s)", claimLine(claim.Severity, claim.Place, claim.Title), view.Plain(claim.Seat)))
+		lines = append(lines, fmt.Sprintf("%s (from %s)", view.ClaimLine(claim.Severity, claim.Place, claim.Title), view.Plain(claim.Seat)))
 	}
 	return lines
 }

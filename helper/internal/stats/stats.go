@@ -35,6 +35,7 @@ type Model struct {
 	Priced    int      `json:"priced"`
 	Blind     Blind    `json:"blind_rankings"`
 	Blockers  Blockers `json:"blockers"`
+	Findings  Findings `json:"findings"`
 
 	seconds []float64
 }
@@ -47,15 +48,6 @@ type Blind struct {
 	ByChance float64 `json:"by_chance"`
 }
 
-// Blockers counts a model's blockers by what became of them.
-type Blockers struct {
-	Corroborated int `json:"corroborated"`
-	Confirmed    int `json:"confirmed"`
-	Unchecked    int `json:"unchecked"`
-	Refuted      int `json:"refuted"`
-	Ungrounded   int `json:"ungrounded"`
-}
-
 // Pair counts the votes and reviews in which two models both answered independently, and how often they agreed.
 type Pair struct {
 	Models [2]string `json:"models"`
@@ -65,17 +57,18 @@ type Pair struct {
 
 // Counter takes runs one at a time, so that they need not all be in memory.
 type Counter struct {
-	runs   int
-	models map[string]*Model
-	pairs  map[[2]string]*Pair
+	runs     int
+	models   map[string]*Model
+	pairs    map[[2]string]*Pair
+	findings map[string]*history
 }
 
 // NewCounter returns a Counter that has seen no run.
 func NewCounter() *Counter {
-	return &Counter{models: map[string]*Model{}, pairs: map[[2]string]*Pair{}}
+	return &Counter{models: map[string]*Model{}, pairs: map[[2]string]*Pair{}, findings: map[string]*history{}}
 }
 
-// Add counts a run.
+// Add counts a run. Runs are added oldest first.
 func (c *Counter) Add(run *record.Run) {
 	c.runs++
 	// authors gives the model behind each seat's first fresh answer.
@@ -101,7 +94,7 @@ func (c *Counter) Add(run *record.Run) {
 		return
 	}
 	countRanking(run, authors)
-	countBlockers(run, authors)
+	c.addFindings(run, authors)
 	c.countAgreement(positions(run), authors)
 }
 
@@ -169,43 +162,6 @@ func countRanking(run *record.Run, authors map[string]*Model) {
 	authors[winner].Blind.Won++
 }
 
-// countBlockers counts each blocker of a review once for every model that reported it.
-func countBlockers(run *record.Run, authors map[string]*Model) {
-	if run.Result.Review == nil {
-		return
-	}
-	for _, finding := range run.Result.Findings {
-		wasBlocker := finding.Severity.IsBlocker() || len(finding.Claims) > 0 && finding.Claims[0].Severity.IsBlocker()
-		counted := map[*Model]bool{nil: true}
-		for _, seat := range finding.Seats {
-			if m := authors[seat]; wasBlocker && !counted[m] {
-				counted[m] = true
-				m.Blockers.add(finding)
-			}
-		}
-	}
-}
-
-// add counts a blocker under its standing.
-func (b *Blockers) add(finding record.Finding) {
-	standing := finding.Standing
-	if standing == record.Unchecked && !slices.ContainsFunc(finding.Claims, func(c record.Claim) bool { return !c.Ungrounded }) {
-		standing = record.Ungrounded // it blocks, but citing files that do not exist still says something of its author
-	}
-	switch standing {
-	case record.Corroborated:
-		b.Corroborated++
-	case record.Confirmed:
-		b.Confirmed++
-	case record.Unchecked:
-		b.Unchecked++
-	case record.Refuted, record.Minor:
-		b.Refuted++
-	case record.Ungrounded:
-		b.Ungrounded++
-	}
-}
-
 // positions maps each seat to its vote or verdict, which it gave before seeing the others'.
 func positions(run *record.Run) map[string]string {
 	chosen := map[string]string{}
@@ -245,6 +201,7 @@ func (c *Counter) countAgreement(chosen map[string]string, authors map[string]*M
 
 // Stats lists the most used models and pairs first.
 func (c *Counter) Stats() Stats {
+	c.countFindings()
 	s := Stats{Runs: c.runs, Models: slices.AppendSeq([]*Model{}, maps.Values(c.models)), Pairs: slices.AppendSeq([]*Pair{}, maps.Values(c.pairs))}
 	for _, m := range s.Models {
 		m.Timed = len(m.seconds)

@@ -63,3 +63,15 @@ func TestBlockersCountOncePerModelAndNotesNever(t *testing.T) {
 		t.Errorf("x has %+v, and y %+v", x, y)
 	}
 }
+
+func TestAFindingCountsOnceForTheModelThatRaisedIt(t *testing.T) {
+	review := func(model string, state record.State, standing record.Standing) *record.Run {
+		run := &record.Run{Calls: []record.Call{answer("a", model, 1)}}
+		run.Result.Review = &record.Review{Findings: []record.Finding{{ID: "3f9a1c", State: state, Severity: record.SeverityHigh, Standing: standing, Seats: []string{"a"}}}}
+		return run
+	}
+	models := count(review("x", record.StateOpen, record.Confirmed), review("x", record.StateOpen, record.Confirmed), review("y", record.StateFixed, record.Refuted))
+	if x, y := models["x"], models["y"]; x.Findings != (Findings{Raised: 1, Fixed: 1}) || x.Blockers != (Blockers{Confirmed: 1}) || y.Findings != (Findings{}) {
+		t.Errorf("x has %+v, and y %+v", x, y)
+	}
+}

@@ -12,8 +12,9 @@ import (
 type Annotations struct {
 	Outcome record.Outcome
 	// Summary states the outcome and its grounds.
-	Summary  Annotation
-	Findings []FindingAnnotation
+	Summary Annotation
+	// Findings leaves out those that are fixed, and those in Dismissed.
+	Findings, Dismissed []FindingAnnotation
 	// Salvaged are the blockers from replies that could not be read. Details repeats them.
 	Salvaged []Annotation
 	// Details say what the outcome and the findings do not, such as which judge was missing.

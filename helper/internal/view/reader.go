@@ -74,7 +74,7 @@ func (r Reader) toolInput(verb string, args []string) map[string]any {
 	input, words := map[string]any{"project": r.Project}, []string{"run", "task"}
 	for i := 0; i < len(args); i++ {
 		switch name, isFlag := strings.CutPrefix(args[i], "--"); {
-		case verb == "next" && name == Again:
+		case verb == "next" && (name == Again || name == Recheck):
 			input[name] = true
 		case !isFlag:
 			input[words[0]], words = args[i], words[1:]
@@ -101,6 +101,9 @@ func (r Reader) NextWith(name string) string {
 
 // Again is the word after `next RUN` that asks a partial run's failed seats again.
 const Again = "again"
+
+// Recheck is the word after `next RUN` that reviews a finished review's subject again, once its findings are fixed.
+const Recheck = "recheck"
 
 // MustSayAgain reports whether a bare `next` only reads a finished run, because it may be the call that follows a host's tasks.
 func (r Reader) MustSayAgain(run *record.Run) bool {

@@ -31,8 +31,20 @@ type JudgeRow struct {
 
 // Findings is a review's findings, and whether any blocks.
 type Findings struct {
-	Blocked bool         `json:"blocked"`
-	Rows    []FindingRow `json:"findings"`
+	Blocked bool `json:"blocked"`
+	// New, StillOpen and Fixed hold ids.
+	New           []string       `json:"new,omitempty"`
+	StillOpen     []string       `json:"still_open,omitempty"`
+	Fixed         []string       `json:"fixed,omitempty"`
+	Dismissed     []DismissalRow `json:"dismissed,omitempty"`
+	Rows          []FindingRow   `json:"findings"`
+	OpenElsewhere []FindingRow   `json:"open_elsewhere,omitempty"`
+}
+
+// DismissalRow is why a finding was dismissed.
+type DismissalRow struct {
+	ID     string `json:"id"`
+	Reason string `json:"reason"`
 }
 
 // FindingRow is a finding without its claims and checks.
@@ -46,6 +58,8 @@ type FindingRow struct {
 	Seats    string          `json:"seats"`
 	Code     string          `json:"code"`
 	Fix      string          `json:"fix"`
+	ID       string          `json:"id"`
+	State    record.State    `json:"state"`
 }
 
 // Transcript is how a debate stands, and the turns worth reading.

@@ -1,0 +1,49 @@
+package report
+
+import (
+	"claude-council/helper/internal/config"
+	"claude-council/helper/internal/record"
+	"claude-council/helper/internal/slice"
+	"claude-council/helper/internal/text"
+	"claude-council/helper/internal/view"
+)
+
+// Findings is what the reviews of a branch have found, as it stands now.
+type Findings struct {
+	Findings []record.Finding `json:"findings"`
+}
+
+// Document implements Subject.
+func (s Findings) Document(reader view.Reader) *view.Document {
+	d := new(view.Document)
+	d.Paragraph("# Council findings")
+	if len(s.Findings) == 0 {
+		d.Paragraph("This branch has none. `council review` reviews its changes.")
+		return d
+	}
+	for _, section := range []struct {
+		title string
+		state record.State
+	}{{"Open", record.StateOpen}, {"Dismissed", record.StateDismissed}, {"Fixed", record.StateFixed}} {
+		d.List(section.title, slice.Map(slice.Filter(s.Findings, func(f record.Finding) bool { return f.State == section.state }), func(f record.Finding) string {
+			if f.Dismissal != nil {
+				return view.FindingLine(f) + "\n  - " + view.Sentence(f.Dismissal.String())
+			}
+			return view.FindingLine(f)
+		}))
+	}
+	// Only a user dismisses, so an agent is not told how.
+	if reader.Host == config.Terminal {
+		d.Paragraph("The places are those of the last review. %s dismisses a finding, and %s opens it again.",
+			text.Code(reader.Command("dismiss", "ID", "REASON")), text.Code(reader.Command("dismiss", "--undo", "ID")))
+	}
+	return d
+}
+
+// rows is the findings as one TOON table.
+func (s Findings) rows() any {
+	return struct {
+		Findings []view.FindingRow   `json:"findings"`
+		Reasons  []view.DismissalRow `json:"dismissed,omitempty"`
+	}{slice.Map(s.Findings, view.RowOf), view.DismissalRows(s.Findings)}
+}

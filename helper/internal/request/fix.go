@@ -1,0 +1,66 @@
+package request
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"claude-council/helper/internal/flags"
+	"claude-council/helper/internal/slice"
+)
+
+// The usual and the greatest number of rounds of fixing.
+const (
+	usualFixRounds = 3
+	maxFixRounds   = 9
+)
+
+func fixOptions(r *Request) []option {
+	fix := flagOnly("fix", "[ROUNDS]", "have the agent fix the open findings and check again, for up to this many rounds (3)", r.setFix)
+	fix.Takes = func(word string) bool { return len(word) == 1 && strings.Contains("0123456789", word) }
+	return []option{fix}
+}
+
+func (r *Request) setFix(value string) error {
+	if isBare(flags.Value{Text: value}) {
+		value = strconv.Itoa(usualFixRounds)
+	}
+	return setCount(&r.Fix, 1, maxFixRounds)(value)
+}
+
+// OnWorkingTree returns the request in a form that sees edits to the working tree. ok is false if it has none,
+// as for a piped patch, or for commits that do not end at HEAD.
+func (r Request) OnWorkingTree() (moved Request, ok bool) {
+	from, to, isRange := strings.Cut(r.Range, "..")
+	to, sinceMergeBase := strings.CutPrefix(to, ".")
+	switch {
+	case r.Protocol != Review || r.Stdin || r.AsPlan || !r.Diff && slices.ContainsFunc(r.Files, isPatch):
+		return r, false
+	case r.Range == "HEAD^!":
+		r.Range = "HEAD^"
+	case !isRange:
+		return r, !strings.HasSuffix(r.Range, "^!")
+	case !slices.Contains([]string{"", "HEAD", "@"}, to):
+		return r, false
+	case sinceMergeBase:
+		r.Range, r.Base = "", cmp.Or(from, "HEAD")
+	default:
+		r.Range = cmp.Or(from, "HEAD")
+	}
+	return r, true
+}
+
+// NextRound returns the request that checks the fixes made after r's review. After the last round it opens a new loop.
+// The limits are today's, since the settings may have become stricter.
+func (r Request) NextRound(limits Limits) Request {
+	r.Fix = cmp.Or(r.Fix, usualFixRounds)
+	r.FixRound = r.FixRound%r.Fix + 1
+	r.Output, r.Async, r.Echo, r.FirstQuorum = "", false, nil, nil
+	r.Files, r.Exclude = slice.Unique(r.Files), slice.Unique(slices.Concat(r.Exclude, limits.Exclude()))
+	r.NamedOnly = r.NamedOnly || limits.standing.NamedOnly
+	if most := limits.Budget(); most != nil && (r.Budget == nil || *r.Budget > *most) {
+		r.Budget, r.BudgetUntrusted = most, limits.standing.BudgetUntrusted
+	}
+	return r
+}

@@ -27,6 +27,8 @@ type Options struct {
 	// Confined is for requests that a model wrote and no user approved. The council then reads only
 	// inside the project, runs no command, and gives no seat tools.
 	Confined bool
+	// TrustBase obeys the whole of the settings files in a pull request's base, as a project's own CI job may.
+	TrustBase bool
 	// Deadline, if set, fails the calls that would outlast it, so that a run ends in time with what it has.
 	Deadline time.Time
 	// Confirm asks whether a run that would cost far more than usual may start, for the

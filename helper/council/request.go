@@ -12,8 +12,8 @@ import (
 // Its fields are Protocol, Question, Providers, Roles, Chair, Local, Members, Access, Named, HostModels, Standing,
 // Files, Exclude, Diff, Range, Stdin, Input, Image, AutoContext, NoRedact, Follow, Verbosity, Debate, Agents, Quorum,
 // FirstQuorum, Grace, Seed, Budget, BudgetUntrusted, NoCache, Quiet, Output, Format, Async, NoPane, DryRun,
-// BrainstormOptions, VoteOptions, DecideOptions, ReviewOptions, PanelOptions, Routed, HostReconciles, Echo, Staged,
-// HostContext, Warnings. See [request.Request].
+// BrainstormOptions, VoteOptions, DecideOptions, ReviewOptions, PanelOptions, Routed, HostReconciles, Echo, Pull, Post,
+// Staged, HostContext, Warnings. See [request.Request].
 type Request = request.Request
 
 // ReviewOptions is the part of a Request for review and plan.

@@ -10,7 +10,7 @@ import (
 // Run is the record of one council, as in run.json. Its method GateExit(GateFlags) gives a review's exit code.
 //
 // Its fields are Format, ID, Dir, Protocol, Status, Independence, Execution, Error, Question, StartedAt, Seconds,
-// Seats, Material, Calls, Tasks, Result, Warnings, LookUps, Saw, Unfinished, Retries, Superseded, BudgetNeeded, Outputs, Unreported,
+// Seats, Material, Calls, Tasks, Result, Warnings, Pull, LookUps, Saw, Unfinished, Retries, Superseded, BudgetNeeded, Outputs, Unreported,
 // Request, Chair, Seed, Key, Rounds, Revision, Version. See [record.Run].
 type Run = record.Run
 

@@ -28,6 +28,8 @@ type Options struct {
 	// Confined is for a command that a host runs without the user's approval. It reads only
 	// inside the project, runs no command, and gives no seat tools.
 	Confined bool
+	// TrustBase obeys the whole of the settings files in a pull request's base, as a project's own CI job may.
+	TrustBase bool
 	// Deadline, if set, fails the calls that would outlast it, so that a run ends in time with what it has.
 	Deadline time.Time
 	// Confirm asks the user whether a run that would cost far more than usual may start, for the

@@ -29,6 +29,9 @@ func (c *Council) checkPermissions(req *request.Request) error {
 		return fault.New(fault.NotAllowed, "under a host, --no-redact needs the user's own consent").
 			Hint("the user can run this in a terminal, or put `allow-no-redact: true` in %s", c.cfg.UserFile())
 	}
+	if err := c.checkPostAllowed(); req.Post && err != nil {
+		return err
+	}
 	if err := c.checkStagedReadable(req.Staged); err != nil || req.Output == "" {
 		return err
 	}
@@ -75,11 +78,11 @@ func (c *Council) checkCommandsAllowed() error {
 }
 
 // savePrivilege records that a run was started with the user's approval, so that a later process can continue it with
-// its tools, --output and --no-redact. The record is in the state directory, because the host can edit the run's. It is
+// its tools, --output, --post and --no-redact. The record is in the state directory, because the host can edit the run's. It is
 // a fingerprint, so an edited run loses the privilege.
 func (c *Council) savePrivilege(j *job) {
 	req := j.run.Request
-	needed := req.Output != "" || req.NoRedact || req.Access != provider.NoAccess
+	needed := req.Output != "" || req.NoRedact || req.Post || req.Access != provider.NoAccess
 	if !j.privileged || !needed {
 		return
 	}

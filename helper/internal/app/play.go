@@ -52,10 +52,11 @@ func (c *Council) play(ctx context.Context, j *job) (*record.Run, error) {
 	e.WarnIfUnsaved("the run's record", j.dir.Save(run))
 	j.dir.Unshare(run.Tasks)
 	e.Emit(record.Event{Type: record.RunStopped, Status: string(run.Status)})
+	postErr := c.postIfAsked(ctx, j)
 	if run.Status.Final() {
 		c.putAway(j)
 	}
-	return run, cmp.Or(errorOf(run), outputErr)
+	return run, cmp.Or(postErr, errorOf(run), outputErr)
 }
 
 // newSession prepares to play a job's protocol, with the project at hand.

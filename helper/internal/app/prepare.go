@@ -30,6 +30,10 @@ func (c *Council) prepare(ctx context.Context, req request.Request, gate bool) (
 	if err := c.checkPermissions(&req); err != nil {
 		return nil, err
 	}
+	c, pull, err := c.turnToPull(ctx, &req)
+	if err != nil {
+		return nil, err
+	}
 	redactor := c.redactor(req.NoRedact)
 	earlier, err := c.loadEarlier(ctx, req.Follow, redactor)
 	if err != nil {
@@ -57,6 +61,7 @@ func (c *Council) prepare(ctx context.Context, req request.Request, gate bool) (
 	if j.input.Material, err = c.gather(ctx, req, j.protocol, scope, earlier.material); err != nil {
 		return nil, err
 	}
+	pull.noteIn(j)
 	if err := c.checkNestedSettings(ctx, j); err != nil {
 		return nil, err
 	}
@@ -71,6 +76,7 @@ func (c *Council) prepare(ctx context.Context, req request.Request, gate bool) (
 	if err := c.addBackground(ctx, j, earlier); err != nil {
 		return nil, err
 	}
+	c.addPullText(ctx, j, pull)
 	c.catchUp(ctx, j, earlier)
 	j.input.History, j.run.Material = earlier.history, j.input.Material.Manifest
 	c.fitBackgroundToCost(j)

@@ -22,7 +22,8 @@ func (c *Council) Preview(ctx context.Context, req request.Request) (*report.Pre
 		return nil, err
 	}
 	var first engine.DryRun
-	err = j.protocol.Play(ctx, c.newSession(ctx, j, &first))
+	session := c.newSession(ctx, j, &first)
+	err = j.protocol.Play(ctx, session)
 	if err != nil && !errors.Is(err, engine.ErrDryRun) {
 		return nil, err
 	}
@@ -36,6 +37,12 @@ func (c *Council) Preview(ctx context.Context, req request.Request) (*report.Pre
 	preview := &report.Preview{
 		DryRun: true, Protocol: j.run.Protocol, Round: first.Name, Seats: j.run.Seats, Chair: j.run.Chair,
 		Prompts: []report.Outgoing{}, Material: j.run.Material, Saw: j.run.Saw, Warnings: j.run.Warnings,
+	}
+	if j.run.Request.Post {
+		j.run.Result = session.Result
+		if preview.Post, err = c.previewPostOf(ctx, j); err != nil {
+			return nil, err
+		}
 	}
 	preview.Fallbacks = c.fallbacks(j.run)
 	if len(first.Turns) > 0 {

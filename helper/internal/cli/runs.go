@@ -122,8 +122,8 @@ func (opts *replyOptions) run(ctx context.Context, in *invocation) error {
 }
 
 type resultOptions struct {
-	wait, quiet bool
-	output      string
+	wait, quiet, post, dryRun bool
+	output                    string
 }
 
 func resultCommand() command {
@@ -135,6 +135,8 @@ func resultCommand() command {
 			request.FormatFlag,
 			flags.Bool(&opts.wait, "wait", "wait until a running run has ended"),
 			flags.Bool(&opts.quiet, "quiet", "show the result without the answers", "q"),
+			flags.Bool(&opts.post, "post", "publish the review of a pull request there, without asking any model again"),
+			flags.Bool(&opts.dryRun, "dry-run", "with --post, show the comments and post none"),
 			flags.String(&opts.output, "output", "PATH", "also write the whole report to a new file in the project", "o"),
 		},
 		run: opts.run,
@@ -152,7 +154,7 @@ func (opts *resultOptions) run(ctx context.Context, in *invocation) error {
 	}
 	verb := strings.ToLower(in.word(0))
 	words := strings.Join(in.words, " ")
-	lists := verb == "list" && len(in.words) == 1 || verb == "" && !opts.wait
+	lists := verb == "list" && len(in.words) == 1 || verb == "" && !opts.wait && !opts.post
 	// A run among other words is a slip, and so is a flag that is about one run.
 	searches := verb != "" && !lists && *opts == (resultOptions{}) && !in.council.NamesRun(ctx, words) && !slices.ContainsFunc(in.words, store.IsID)
 	if lists || verb == "cancel" {
@@ -175,7 +177,18 @@ func (opts *resultOptions) run(ctx context.Context, in *invocation) error {
 		return in.print(in.council.List())
 	}
 	read := in.council.Result
-	if opts.wait {
+	switch {
+	case opts.dryRun && !opts.post, opts.post && (opts.wait || opts.output != ""):
+		return fault.New(fault.BadArg, "--dry-run needs --post, and that goes with neither --wait nor --output").Hint("write, for example: council result last --post --dry-run")
+	case opts.dryRun:
+		preview, err := in.council.PreviewPost(ctx, cmp.Or(in.word(0), "last"))
+		if err != nil {
+			return err
+		}
+		return in.print(preview)
+	case opts.post:
+		read = in.council.Post
+	case opts.wait:
 		limit, _ := in.env.CommandWait() // open has checked it
 		read = func(ctx context.Context, ref string) (*record.Run, error) { return in.council.Wait(ctx, ref, limit) }
 	}

@@ -35,6 +35,8 @@ type Config struct {
 	// Projects are the project's files, each overriding those before it.
 	Projects []ProjectSettings
 	Warnings []string
+	// committed is nil unless AtCommit made the configuration.
+	committed *committedSettings
 }
 
 // Locate finds the working directory, the project and the host. It reads no settings; Load does.

@@ -22,8 +22,8 @@ type File struct {
 	Endpoints map[string]map[string]Setting
 	// Catalog overrides and adds to what is known about models.
 	Catalog catalog.Index[ModelEntry]
-	// AllowCommands and AllowNoRedact let a host use `cmd:` attachments and --no-redact.
-	AllowCommands, AllowNoRedact bool
+	// AllowCommands, AllowNoRedact and AllowPost let a host use `cmd:` attachments, --no-redact and --post.
+	AllowCommands, AllowNoRedact, AllowPost bool
 }
 
 // Role is a point of view that a seat is asked to take.
@@ -51,7 +51,7 @@ const (
 )
 
 // userOnlyKeys choose where code is sent or grant a permission, so a project's file may not have them.
-var userOnlyKeys = []string{"endpoints", "catalog", "allow-commands", "allow-no-redact"}
+var userOnlyKeys = []string{"endpoints", "catalog", "allow-commands", "allow-no-redact", "allow-post"}
 
 // parseFile parses the content of a settings file. path is for error messages.
 func parseFile(path string, data []byte, kind fileKind) (File, error) {
@@ -106,6 +106,8 @@ func (f *File) add(e entry) (err error) {
 		f.AllowCommands, err = parseSwitch(e)
 	case "allow-no-redact":
 		f.AllowNoRedact, err = parseSwitch(e)
+	case "allow-post":
+		f.AllowPost, err = parseSwitch(e)
 	default:
 		if near, ok := text.Nearest(e.key, append([]string{"custom-roles"}, userOnlyKeys...)); ok {
 			return e.errorf("is not a known setting").Hint("did you mean %s?", near)

@@ -26,8 +26,7 @@ func (c *Config) ProjectFiles() []string {
 	}
 	var paths []string
 	for _, dir := range slices.Backward(dirs) {
-		path := yamlOrYml(filepath.Join(dir, ProjectFile))
-		if fileExists(path) && !slices.Contains(paths, path) {
+		if path, found := c.projectFileIn(dir); found && !slices.Contains(paths, path) {
 			paths = append(paths, path)
 		}
 	}
@@ -77,6 +76,9 @@ func (c *Config) readProjects(ctx context.Context) ([]ProjectSettings, error) {
 
 // readProjectSettings is ReadProjectFile for the repository that holds the file, which need not be the project's.
 func (c *Config) readProjectSettings(ctx context.Context, path string) (data []byte, trusted bool, err error) {
+	if c.isCommitted(ctx, path) {
+		return c.readCommitted(ctx, path)
+	}
 	dir, holder := filepath.Dir(path), *c
 	holder.Repo = nil
 	if repo, ok := git.Find(dir, c.Env.List); ok {
@@ -135,7 +137,7 @@ func (c *Config) DirsWithSettings(files []string) (dirs []string) {
 				break
 			}
 			seen[dir] = true
-			if fileExists(yamlOrYml(filepath.Join(dir, ProjectFile))) {
+			if _, found := c.projectFileIn(dir); found {
 				dirs = append(dirs, dir)
 			}
 		}

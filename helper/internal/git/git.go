@@ -1,4 +1,4 @@
-// Package git asks git itself about a repository. It never changes one, and
+// Package git asks git itself about a repository. It changes none, except to fetch objects, and
 // never lets the user's text reach git as an option.
 package git
 

@@ -54,7 +54,7 @@ func (p Project) AddBackground(ctx context.Context, m *Material, question string
 	if g.barsEverything() {
 		return nil
 	}
-	s := selector{Material: m, view: g.revisions[m.tree()].View, base: g.revisions[cmp.Or(m.Sources.From, g.head)].View, question: question}
+	s := selector{Material: m, view: g.revisions[m.tree()].View, base: g.revisions[cmp.Or(m.Sources.Rules, m.Sources.From, g.head)].View, question: question}
 	switch {
 	case m.Sources.From != "" && !p.OfSnapshots:
 		// A range may end in a tree, which has no messages.

@@ -21,6 +21,8 @@ type Sources struct {
 	From    string   `json:"from,omitempty"`
 	Tip     string   `json:"tip,omitempty"`
 	Exclude []string `json:"exclude,omitempty"`
+	// Rules is the commit whose rules hold, if that is not From.
+	Rules string `json:"rules,omitempty"`
 	// Piped is set when a review took a patch for its change.
 	Piped bool `json:"piped,omitempty"`
 	// Index is set when the diff ends at git's index.

@@ -27,6 +27,8 @@ const (
 	KindMap     Kind = "map"
 	KindRules   Kind = "rules"
 	KindMessage Kind = "message"
+	// KindPull is background too: what people wrote on a pull request.
+	KindPull Kind = "pull"
 )
 
 // Material is what seats are shown. A run freezes it at the start.

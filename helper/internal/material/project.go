@@ -121,7 +121,7 @@ func (g *guard) readRevisions(ctx context.Context, m Material) (err error) {
 	if g.head, err = g.Repo.Head(ctx); err != nil {
 		return err
 	}
-	ends := []string{git.WorkingTree, g.head, m.Sources.From, m.tree()}
+	ends := []string{git.WorkingTree, g.head, m.Sources.From, m.Sources.Rules, m.tree()}
 	if m.LookUps != nil {
 		ends = append(ends, m.LookUps.Head)
 	}

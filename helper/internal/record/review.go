@@ -151,6 +151,8 @@ type Claim struct {
 	Quote string `json:"quote,omitempty"`
 	// Fix is the change that the judge proposes, in words.
 	Fix string `json:"fix,omitempty"`
+	// Replacement is the quoted line as it should read, without its indentation. Only the review of a pull request asks for it.
+	Replacement string `json:"replacement,omitempty"`
 	// Confidence is the judge's own figure, from 0 to 100. Only --min-confidence asks for it.
 	Confidence *int `json:"confidence,omitempty"`
 	// Ungrounded is set when the place is in neither the material nor the repository.
@@ -184,6 +186,8 @@ type Finding struct {
 	Code string `json:"code,omitempty"`
 	// Fix is that of the first claim, or else of one at the same line. It may have several lines.
 	Fix string `json:"fix,omitempty"`
+	// Replacement is Code as it should read, if changing that one line is the whole fix.
+	Replacement string `json:"replacement,omitempty"`
 	// Claims starts with the one that gave the title and the place.
 	Claims []Claim `json:"claims"`
 	Checks []Check `json:"checks,omitempty"`

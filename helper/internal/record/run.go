@@ -70,6 +70,8 @@ type Run struct {
 	Tasks    []Task            `json:"tasks"`
 	Result   Result            `json:"result"`
 	Warnings []string          `json:"warnings"`
+	// Pull is nil unless the run reviews a pull request.
+	Pull *Pull `json:"pull,omitempty"`
 	// LookUps are what seats asked to see of the project, in order.
 	LookUps []LookUp `json:"look_ups,omitempty"`
 	// Saw says in one line of Markdown what the seats were shown for a question.

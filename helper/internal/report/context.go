@@ -75,6 +75,9 @@ func backgroundParts(background []material.Shown) (parts []string, bytes int) {
 	if messages := paths[material.KindMessage]; len(messages) > 0 {
 		parts = append(parts, text.Count(len(messages), "commit message"))
 	}
+	if len(paths[material.KindPull]) > 0 {
+		parts = append(parts, "the pull request's description and threads")
+	}
 	return parts, bytes
 }
 

@@ -32,6 +32,8 @@ type Preview struct {
 	MostCalls  int      `json:"most_calls"`
 	Estimate   Estimate `json:"estimate"`
 	Warnings   []string `json:"warnings"`
+	// Post is nil unless the request has --post.
+	Post *PostPreview `json:"post,omitempty"`
 }
 
 // Outgoing is one prompt and where it would go. The user message is Context, a blank line and Task.
@@ -59,7 +61,12 @@ func (v *Preview) Document(view.Reader) *view.Document {
 		cost = "It costs nothing unless a seat fails: a fallback below is paid by the token."
 	}
 	d.Paragraph("Nothing was sent. The run would make %s, if none fails. %s", calls, cost)
-	d.Paragraph("Below is its first round. Later prompts add the seats' answers.")
+	if v.Post != nil {
+		v.Post.write(d)
+	}
+	if len(v.Prompts) > 0 {
+		d.Paragraph("Below is its first round. Later prompts add the seats' answers.")
+	}
 	var rows [][]string
 	for _, out := range v.Prompts {
 		row := []string{view.Plain(out.Seat.ID), view.ModelName(out.Seat.Model, out.Seat.Effort), view.Plain(out.Seat.Role.Name), text.Code(out.Address),

@@ -45,6 +45,7 @@ func IsFlag(name string) bool {
 // Build fills r from the user's file, the project's, the environment and the
 // flags. Each of these overrides those before it.
 func Build(cfg *config.Config, r Request, given flags.Values) (Request, error) {
+	r.built = &buildArgs{r, given}
 	if err := r.applyFiles(cfg); err != nil {
 		return r, err
 	}
@@ -185,7 +186,7 @@ func unknownSetting(s config.Setting, isFlag bool) error {
 		return fault.New(fault.BadConfig, "%s cannot be a standing setting", s.Origin).
 			Hint("remove it, and pass --%s when you need it", s.Name)
 	}
-	names := []string{"endpoints", "catalog", "custom-roles", "allow-commands", "allow-no-redact"}
+	names := []string{"endpoints", "catalog", "custom-roles", "allow-commands", "allow-no-redact", "allow-post"}
 	for _, o := range options {
 		if o.setting {
 			names = append(names, o.Name)

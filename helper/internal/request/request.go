@@ -111,6 +111,10 @@ type Request struct {
 	HostReconciles bool `json:"host_reconciles,omitempty"`
 	// Echo lists the flags found in the free text, so that the user can see a misreading.
 	Echo []string `json:"echo,omitempty"`
+	// Pull is the pull or merge request to review: its number or its address. A run has the address.
+	Pull string `json:"pull,omitempty"`
+	// Post publishes the review there.
+	Post bool `json:"post,omitempty"`
 	// Staged is the directory that the words were read from, if any. A review's --staged is Index.
 	Staged string `json:"-" flag:"-"`
 	// HostContext is what the host wrote down for the seats.
@@ -122,6 +126,8 @@ type Request struct {
 	given []string
 	// narrowing is what untrusted files say about the providers, or nil.
 	narrowing *narrowing
+	// built is nil unless Build made the request.
+	built *buildArgs
 }
 
 // GracePeriod is how long a round stays open once it has its quorum.

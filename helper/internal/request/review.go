@@ -55,6 +55,7 @@ func reviewOptions(r *Request) []option {
 	return []option{
 		flagOnly("base", "BRANCH", "review everything since the merge base with this branch", setText(&r.Base)),
 		{Spec: StagedFlag, store: setSwitch(&r.Index)},
+		flagOnly("post", "", "publish the review of a pull request there, as a summary and a thread for each finding", setSwitch(&r.Post)),
 		setting("fail-on-block", "", "exit 3 if a blocker stands", setSwitch(&r.FailOnBlock)),
 		setting("fail-on-unknown", "", "exit 4 if a judge's reply, or every check of a medium note, cannot be read", setSwitch(&r.FailOnUnknown)),
 		setting("strict", "", "exit 3 if a blocker stands, and 4 if any judge is missing", setSwitch(&r.Strict)),

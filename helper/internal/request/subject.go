@@ -124,7 +124,7 @@ var (
 	againstWord = text.Pattern(`(?i)\b(?:against|since|versus|vs\.?|compared? (?:to|with)|relative to) (?:the )?(?:branch )?(\S+)`)
 )
 
-// readQuestion handles a review whose question is, or starts with, a branch or a path. It refuses one that names a pull request or commits.
+// readQuestion handles a review whose question is, or starts with, a branch or a path. It refuses one that names commits, or a link that FindPull did not take.
 func (s Subject) readQuestion(ctx context.Context, r *Request) error {
 	words := strings.Fields(r.Question)
 	if len(words) == 0 {
@@ -156,8 +156,8 @@ func (s Subject) readQuestion(ctx context.Context, r *Request) error {
 		}
 		return nil
 	case pullRequest().MatchString(r.Question) && (alone || !r.Diff), link().MatchString(first) && alone:
-		return fault.New(fault.BadArg, "a review cannot fetch a pull request or a link, and %q names one", text.Clip(r.Question, 80)).
-			Hint("pipe it in, as in `gh pr diff 42 | council review --stdin`, or check it out and use --base main; for the uncommitted change, add --diff")
+		return fault.New(fault.BadArg, "%q looks like a pull request or a link, but does not name one that can be fetched", text.Clip(r.Question, 80)).
+			Hint("write its number alone or as #42, or its address on GitHub or GitLab, or pipe in a patch with --stdin; for the uncommitted change, add --diff")
 	case lastCommits().MatchString(r.Question):
 		return fault.New(fault.BadArg, "the words name commits, but only --diff selects them").Hint("write --diff='HEAD^!' for the last commit, or --diff=HEAD~3..HEAD for the last three")
 	}

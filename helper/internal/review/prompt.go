@@ -18,6 +18,8 @@ type reviewBrief struct {
 	Speaker        protocol.Speaker
 	// NeedsConfidence is set when --min-confidence has a use for it.
 	NeedsConfidence bool
+	// Suggests is set for a pull request, where a corrected line can be offered as a suggestion.
+	Suggests bool
 	// Claims are the findings to check, and Others those that a claim may duplicate.
 	Claims, Others []numberedClaim
 	Earlier        earlierBrief
@@ -62,7 +64,7 @@ func (r *reviewState) brief(part int, seat record.Seat) reviewBrief {
 	return reviewBrief{
 		Key: r.Key, Plan: isPlan(r.Request), OfChange: r.materialFacts().OfChange, NeedsPlace: usesLenses(r.Request),
 		Part: part, Parts: len(r.contexts), Speaker: r.SpeakerFor(seat), NeedsConfidence: r.Request.LeastConfidence() > 0,
-		Earlier: r.earlierBrief(),
+		Earlier: r.earlierBrief(), Suggests: r.Request.Pull != "",
 	}
 }
 

@@ -30,6 +30,9 @@ func outcomeOf(run *record.Run) view.Outcome {
 			return view.Mark{InCard: call.Round == record.VerdictRound && run.Result.Verdict != ""}
 		},
 	}
+	if pull := run.Pull; pull != nil {
+		outcome.Summary = append(outcome.Summary, strings.TrimSpace("Pull request: "+text.Code(pull.URL)+". "+view.Plain(pull.Posting)))
+	}
 	review := run.Result.Review
 	if review == nil {
 		return outcome

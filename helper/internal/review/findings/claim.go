@@ -21,7 +21,7 @@ const (
 	mostFixLines = 30
 )
 
-// readClaims makes a claim of each BLOCKER and NOTE line, with the QUOTE, FIX and CONFIDENCE that follow it.
+// readClaims makes a claim of each BLOCKER and NOTE line, with the QUOTE, FIX, REPLACE and CONFIDENCE that follow it.
 // severeNotes counts the NOTE lines that have a blocker's severity.
 func readClaims(entries []entry) (claims []record.Claim, severeNotes int) {
 	var open *record.Claim
@@ -43,6 +43,8 @@ func readClaims(entries []entry) (claims []record.Claim, severeNotes int) {
 			open.Quote, open.Fix, open.Confidence = text.Head(stripWrapping(quote), longestQuote), cmp.Or(open.Fix, fix), cmp.Or(confidence, open.Confidence)
 		case e.label == "fix" && open.Fix == "":
 			open.Fix = readFix(entries[i:])
+		case e.label == "replace" && entries[i-1].label != "replace":
+			open.Replacement = readReplacement(entries[i:])
 		case e.label == "confidence":
 			open.Confidence = readConfidence(e.value)
 		}
@@ -88,6 +90,16 @@ func readFix(entries []entry) string {
 		lines = append(lines, "…")
 	}
 	return cleanFix(strings.Join(slices.DeleteFunc(lines, isFence), "\n"))
+}
+
+// readReplacement takes the value of a REPLACE line. It is code that one click applies, so anything but one whole line is dropped.
+func readReplacement(entries []entry) string {
+	line := stripWrapping(entries[0].value)
+	isRepeated := len(entries) > 1 && entries[1].label == "replace"
+	if continuation(entries) > 0 || isRepeated || isFence(line) || !saysSomething(line) || len(line) > longestQuote {
+		return ""
+	}
+	return line
 }
 
 var fenceLine = text.Pattern("^ *(?:```+|~~~+)[\\w+#-]*$")

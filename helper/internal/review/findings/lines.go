@@ -14,9 +14,9 @@ import (
 var (
 	keyLine = text.Pattern(`(?i)council[^\pL\pN]{0,2}blocks[^\pL\pN]{0,2}key[^\pL\pN]*([\pL\pN]*)`)
 	// labelled matches "LABEL: value" behind list marks, quote marks, headings and emphasis.
-	labelled = text.Pattern("(?i)^(?:[^\\pL\\pN]|\\d+[.)])*(blockers|blocker|note|quote|fix|confidence|check)(?: ?#?(\\d+))?([*_` ]*)[:：]([*_`]*)(.*)$")
+	labelled = text.Pattern("(?i)^(?:[^\\pL\\pN]|\\d+[.)])*(blockers|blocker|note|quote|fix|replace|confidence|check)(?: ?#?(\\d+))?([*_` ]*)[:：]([*_`]*)(.*)$")
 	// hiddenMarkup matches characters and tags that a reader never sees.
-	hiddenMarkup = text.Pattern(`(?i)[\x{FEFF}\x{200B}\x{2060}]|<(?:b|strong)>((?:council-blocks-key|blockers?|note|quote|fix|confidence|check):?)</(?:b|strong)>|<br ?/?>\s*$`)
+	hiddenMarkup = text.Pattern(`(?i)[\x{FEFF}\x{200B}\x{2060}]|<(?:b|strong)>((?:council-blocks-key|blockers?|note|quote|fix|replace|confidence|check):?)</(?:b|strong)>|<br ?/?>\s*$`)
 )
 
 // entry is a line of a reply. Its label is in lower case, and empty for a line of prose.
@@ -138,7 +138,7 @@ func Prose(reply string) string {
 		switch {
 		case e.label == "note":
 			_, inFooter = readClaim(e)
-		case e.label == "fix", e.label == "quote" && (e.value == "" || isFence(e.value)):
+		case e.label == "fix", e.label == "replace", e.label == "quote" && (e.value == "" || isFence(e.value)):
 			i += continuation(entries[i:])
 		}
 		if !inFooter {

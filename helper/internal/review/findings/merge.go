@@ -186,7 +186,7 @@ func (e Evidence) findingFrom(group []*mergeItem) record.Finding {
 	}
 	f.Title, f.Severity = group[0].Title, group[0].Severity
 	e.setPlace(&f)
-	f.Fix = fixOf(f)
+	f.Fix, f.Replacement = fixOf(f), replacementOf(f)
 	return f
 }
 
@@ -195,6 +195,16 @@ func fixOf(f record.Finding) string {
 	for i, claim := range f.Claims {
 		if claim.Fix != "" && (i == 0 || claim.Path == f.Path && claim.Line == f.Line) {
 			return claim.Fix
+		}
+	}
+	return ""
+}
+
+// replacementOf is the corrected line of a claim that quotes the finding's own line, and that gave the finding its fix.
+func replacementOf(f record.Finding) string {
+	for _, claim := range f.Claims {
+		if claim.Replacement != "" && claim.Place == f.Place && claim.Quote == f.Code && claim.Fix == fixOf(f) {
+			return claim.Replacement
 		}
 	}
 	return ""

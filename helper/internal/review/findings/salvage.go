@@ -155,7 +155,7 @@ var innerBlocker = text.Pattern(`(?:^|[^A-Z\x60"'-])(BLOCKER(?: ?#?\d+)?[*_]*:.*
 
 // blockerWithin reads a blocker that stands inside a note, a quote or a fix, as it does when a line break is missing.
 func (e Evidence) blockerWithin(line entry) (record.Claim, bool) {
-	if !line.underKey || !slices.Contains([]string{"note", "quote", "fix"}, line.label) {
+	if !line.underKey || !slices.Contains([]string{"note", "quote", "fix", "replace"}, line.label) {
 		return record.Claim{}, false
 	}
 	match := innerBlocker().FindStringSubmatch(line.value)

@@ -17,8 +17,8 @@ func (e Evidence) With(excerpts []material.Excerpt) Evidence {
 	e.sources = sync.OnceValue(func() []source {
 		sources := slices.Clone(earlier.sources())
 		for _, excerpt := range excerpts {
-			if excerpt.Kind == material.KindMessage {
-				excerpt.Path = "" // a commit is no place
+			if excerpt.Kind == material.KindMessage || excerpt.Kind == material.KindPull {
+				excerpt.Path = "" // neither is a place
 			}
 			sources = append(sources, newSource(excerpt.Item))
 		}

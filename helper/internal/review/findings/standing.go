@@ -112,7 +112,7 @@ func joined(group []record.Finding) record.Finding {
 			}
 		}
 	}
-	f.Fix = fixOf(f)
+	f.Fix, f.Replacement = fixOf(f), replacementOf(f)
 	raisedAsBlocker := slices.ContainsFunc(f.Claims, func(c record.Claim) bool { return c.Severity.IsBlocker() })
 	if corroborated(f) && (f.Blocks && raisedAsBlocker || f.Standing == record.Unchecked) {
 		f.Standing = record.Corroborated

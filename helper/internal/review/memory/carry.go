@@ -150,7 +150,7 @@ func (r *recaller) move(c *record.Carried, at site, sameChange bool) {
 			c.EndLine = line.Number + was.EndLine - was.Line
 		}
 		if !c.Intact && c.State != record.StateFixed {
-			c.Code = text.Clip(strings.TrimSpace(line.Text), codeWidth)
+			c.Code, c.Replacement = text.Clip(strings.TrimSpace(line.Text), codeWidth), ""
 		}
 		if r.MayShow {
 			c.Excerpt = at.side.excerpt(at.from)

@@ -27,7 +27,7 @@ var commands = map[string]func(ts *testscript.TestScript, negated bool, args []s
 		return strings.ReplaceAll(lines.String(), "\r", "")
 	}),
 	"exits": cmdExits, "json": cmdJSON, "capture": cmdCapture, "lastrun": cmdLastRun, "answer": cmdAnswer,
-	"member": cmdMember, "await": cmdAwait, "commit": cmdCommit, "smaller": cmdSmaller,
+	"member": cmdMember, "await": cmdAwait, "commit": cmdCommit, "smaller": cmdSmaller, "forge": cmdForge,
 	"damaged": func(ts *testscript.TestScript, _ bool, _ []string) { scenarioOf(ts).damaged = true },
 }
 

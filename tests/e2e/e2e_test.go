@@ -33,7 +33,7 @@ func TestScenarios(t *testing.T) {
 
 // setUp makes the scenario's files the project, with the home directory outside it.
 func setUp(t *testing.T, env *testscript.Env) error {
-	world, s := sandbox.New(t), newScenario(env.WorkDir)
+	world, s := sandbox.New(t), newScenario(t, env.WorkDir)
 	env.Vars = slices.Concat(world.Environ(), []string{
 		"WORK=" + env.WorkDir, "ROOT=" + sandbox.Root(), "BIN=" + world.Bin, "OUTSIDE=" + world.Project, "$=$",
 		"RUNS=" + sandbox.RunsPattern(world.Home),

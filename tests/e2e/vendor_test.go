@@ -9,21 +9,25 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"testing"
 	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 	"gopkg.in/yaml.v3"
 
+	"claude-council/tests/fakeforge"
 	"claude-council/tests/fakevendor"
 	"claude-council/tests/sandbox"
 )
 
 type scenarioKey struct{}
 
-// scenario is the fake vendors of one script.
+// scenario is the fake vendors and forge of one script.
 type scenario struct {
+	t      *testing.T
 	dir    string
 	server *fakevendor.Server
+	forge  *fakeforge.Forge
 	// damaged is set by a script that spoils a record on purpose.
 	damaged bool
 
@@ -31,8 +35,8 @@ type scenario struct {
 	rules []*rule
 }
 
-func newScenario(dir string) *scenario {
-	s := &scenario{dir: dir}
+func newScenario(t *testing.T, dir string) *scenario {
+	s := &scenario{t: t, dir: dir}
 	s.server = fakevendor.Start(s.reply)
 	return s
 }

@@ -39,7 +39,8 @@ func project(t *testing.T) (*sandbox.World, *fakevendor.Server) {
 	}
 	w.Write(".council.yaml", "verbosity: brief\n")
 	w.Commit()
-	w.Must("sh", "-ec", `git update-ref refs/remotes/origin/main HEAD; git checkout -q -b work
+	w.Must("sh", "-ec", `echo mended >>schema.sql; git commit -qam "Fix a regression from $(git rev-parse HEAD)"
+		git update-ref refs/remotes/origin/main HEAD; git checkout -q -b work
 		echo committed >>src/db.go; git commit -qam work; echo uncommitted >>src/db.go`)
 	return w, vendors
 }

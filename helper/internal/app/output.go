@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"claude-council/helper/internal/atomicfile"
+	"claude-council/helper/internal/eval"
 	"claude-council/helper/internal/fault"
 	"claude-council/helper/internal/record"
 	"claude-council/helper/internal/report"
@@ -30,17 +31,8 @@ func (c *Council) export(run *record.Run, path string, privileged bool) error {
 	if err := c.checkOutput(path, privileged); err != nil {
 		return err
 	}
-	var content bytes.Buffer
-	format := cmp.Or(formatOfExtension[strings.ToLower(filepath.Ext(path))], "markdown")
-	var to io.Writer = &content
-	// In CI a report's file is often printed by the next step.
-	if own := standardStream(path); c.cfg.Env.InCI() || own != nil && c.cfg.Env.MayBeLog(own) {
-		to = text.LogWriter{Log: to}
-	}
-	err := report.Print(to, format, c.Subject(run, format), c.Reader())
-	if err == nil {
-		err = c.writeOutput(path, content.Bytes())
-	}
+	format := formatOfPath(path)
+	err := c.writeSubject(path, format, c.Subject(run, format))
 	if fault.IsFullDisk(err) {
 		return fault.New(fault.Internal, "the report could not be written, because %w; %s is as it was", fullDiskError{err}, path).
 			Hint("free some space; `council result %s --format %s` prints the report", run.ID, format)
@@ -50,6 +42,31 @@ func (c *Council) export(run *record.Run, path string, privileged bool) error {
 			Hint("`council result %s --format %s` prints it", run.ID, format)
 	}
 	return nil
+}
+
+// ExportEval writes an eval's whole report to a file, as Export does a run's.
+func (c *Council) ExportEval(result *eval.Result, path string) error {
+	if err := c.writeSubject(c.cfg.Resolve(path), formatOfPath(path), report.Eval{Result: result}); err != nil {
+		return fault.New(fault.Internal, "the report could not be written: %w", err).Hint("the same command writes it again, and asks for no answer twice")
+	}
+	return nil
+}
+
+func formatOfPath(path string) string {
+	return cmp.Or(formatOfExtension[strings.ToLower(filepath.Ext(path))], "markdown")
+}
+
+func (c *Council) writeSubject(path, format string, subject report.Subject) error {
+	var content bytes.Buffer
+	var to io.Writer = &content
+	// In CI a report's file is often printed by the next step.
+	if own := standardStream(path); c.cfg.Env.InCI() || own != nil && c.cfg.Env.MayBeLog(own) {
+		to = text.LogWriter{Log: to}
+	}
+	if err := report.Print(to, format, subject, c.Reader()); err != nil {
+		return err
+	}
+	return c.writeOutput(path, content.Bytes())
 }
 
 // writeOutput appends to a stream. It replaces any other file, and saves its digest.

@@ -47,7 +47,7 @@ func commands() []command {
 	return slices.Concat(
 		inGroup("Convene a council", protocolCommands()...),
 		inGroup("Follow up on runs", nextCommand(), replyCommand(), resultCommand(), watchCommand(), findingsCommand, dismissCommand(), statsCommand),
-		inGroup("Set up", statusCommand(), modelsCommand, trustCommand, gateCommand(), completionCommand, versionCommand),
+		inGroup("Set up", statusCommand(), modelsCommand, evalCommand(), trustCommand, gateCommand(), completionCommand, versionCommand),
 		inGroup("Used by hosts and scripts", runCommand(), stageCommand, hookCommand(), mcpCommand, renderCommand, completeCommand()))
 }
 

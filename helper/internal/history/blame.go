@@ -30,7 +30,7 @@ func (l *log) blamedCases(ctx context.Context, repo git.Repo, found []Case, want
 			break
 		}
 		saysFix := strings.Contains(strings.ToLower(c.subject), "fix") && fixWord().MatchString(c.subject)
-		if saysFix && c.parents == 1 && !used[c.hash] && l.canBeCulprit(c) && !cosmetic().MatchString(c.subject) {
+		if saysFix && c.parents == 1 && !used[c.hash] && !isRevert(c.subject) && !isChore(c.subject) && !cosmetic().MatchString(c.subject) {
 			fixes = append(fixes, c)
 		}
 	}

@@ -28,18 +28,23 @@ var hunkHeader = text.Pattern(`^@@ -(\d+)(?:,(\d+))? `)
 // readEdits returns, by commit, the edits to source files. It leaves out the commits that touch many files.
 func readEdits(ctx context.Context, repo git.Repo, hashes []string) (map[string][]edit, error) {
 	changed, err := repo.ChangedIn(ctx, hashes)
-	hashes = slice.Filter(hashes, func(hash string) bool {
-		return len(changed[hash]) <= mostFiles && len(slice.Filter(changed[hash], isProductCode)) > 0
-	})
-	if err != nil || len(hashes) == 0 {
+	var input strings.Builder
+	args := []string{"diff-tree", "--stdin", "-r", "-p", "-U0", "--no-renames", "--no-ext-diff", "--no-textconv", "--format=%x00%H", "--"}
+	for _, hash := range hashes {
+		if paths := slice.Filter(changed[hash], isProductCode); len(paths) > 0 && len(changed[hash]) <= mostFiles {
+			input.WriteString(hash + "\n")
+			args = append(args, slice.Map(paths, func(path string) string { return ":(literal)" + path })...)
+		}
+	}
+	if err != nil || input.Len() == 0 {
 		return nil, err
 	}
-	out, _, err := repo.Exec(ctx, strings.Join(hashes, "\n")+"\n", "diff-tree", "--stdin", "-r", "-p", "-U0", "--no-renames", "--no-ext-diff", "--no-textconv", "--format=%x00%H")
+	out, _, err := repo.Exec(ctx, input.String(), slice.Unique(args)...)
 	edits := map[string][]edit{}
 	for _, record := range strings.Split(out, "\n\x00") {
 		hash, patches, _ := strings.Cut(strings.TrimPrefix(record, "\x00"), "\n")
 		for _, patch := range strings.Split("\n"+patches, "\ndiff --git ")[1:] {
-			if e := readEdit(patch); isProductCode(e.path) {
+			if e := readEdit(patch); e.path != "" {
 				edits[hash] = append(edits[hash], e)
 			}
 		}

@@ -10,6 +10,7 @@ import (
 	"claude-council/helper/internal/fault"
 	"claude-council/helper/internal/git"
 	"claude-council/helper/internal/slice"
+	"claude-council/helper/internal/text"
 )
 
 // Kind says how a case was found.
@@ -96,11 +97,16 @@ func Find(ctx context.Context, repo git.Repo, options Options) (cases []Case, wa
 	slices.SortStableFunc(found, func(a, b Case) int { return knownFirst(options.Known, a.Change, b.Change) })
 	most := cmp.Or(options.Most, len(found)+mostQuiet)
 	quiet, err := l.quietCases(ctx, repo, found, min(mostQuiet, (len(found)+1)/perQuiet, most/(perQuiet+1)), options.Known)
+	if ctx.Err() != nil {
+		return nil, nil, context.Cause(ctx)
+	} else if err != nil {
+		warnings = append(warnings, "Some quiet changes could not be read: "+text.Code(text.Line(err.Error())))
+	}
 	for regressions := range slices.Chunk(found, perQuiet) {
 		n := min(1, len(quiet))
 		cases, quiet = append(append(cases, regressions...), quiet[:n]...), quiet[n:]
 	}
-	return cases[:min(len(cases), most)], warnings, err
+	return cases[:min(len(cases), most)], warnings, nil
 }
 
 func knownFirst(known map[string]bool, a, b string) int {
@@ -142,7 +148,7 @@ func newCase(change, fix commit, kind Kind, certain bool) Case {
 
 // canBeCulprit rules out reverts, which only bring back older code, and the commits at which a shallow clone is cut off.
 func (l *log) canBeCulprit(c commit) bool {
-	return !isRevert(c.subject) && !isChore(c.subject) && (c.parents > 0 || !l.shallow)
+	return !isRevert(c.subject) && (c.parents > 0 || !l.shallow)
 }
 
 // Range names a commit's own change for --diff. That of a merge is what it brought into its branch.

@@ -39,11 +39,11 @@ func (l *log) quietCases(ctx context.Context, repo git.Repo, found []Case, wante
 	for batch := range slices.Chunk(pool[:min(len(pool), triesPerQuiet*wanted)], 2*mostQuiet) {
 		edits, err := readEdits(ctx, repo, slice.Map(batch, func(c commit) string { return c.hash }))
 		if err != nil {
-			return nil, err
+			return cases, err
 		}
 		today, err := readFiles(ctx, repo, edits)
 		if err != nil {
-			return nil, err
+			return cases, err
 		}
 		for _, c := range batch {
 			if !stillStands(edits[c.hash], today) {

@@ -18,7 +18,7 @@ type reference struct {
 // mostReferences bounds the work on a message that lists a whole release.
 const mostReferences = 40
 
-// findReferences finds hashes, #12, !12, GH-12, PR 12 and the URLs of commits and pull requests. It sees every byte
+// findReferences finds hashes, #12, !12, GH-12, PR 12, CL 12 and the URLs of commits and pull requests. It sees every byte
 // of the history, so it uses no regular expression.
 func findReferences(message string) (refs []reference) {
 	for end := 0; end < len(message) && len(refs) < mostReferences; end++ {
@@ -32,9 +32,9 @@ func findReferences(message string) (refs []reference) {
 		}
 		before, ref := message[:start], reference{start, end, message[start:end], false}
 		switch {
-		case digits && hasAnySuffix(before, "/pull/", "/pulls/", "/merge_requests/"):
+		case digits && hasAnySuffix(before, "/pull/", "/pulls/", "/merge_requests/", "/pr/", "/+/", "/cl/"):
 			ref.isNumber, ref.start = true, wordStart(before)
-		case digits && hasAnySuffix(before, "#", "!", "GH-", "gh-", "PR "):
+		case digits && hasAnySuffix(before, "#", "!", "GH-", "gh-", "PR ", "CL "):
 			ref.isNumber, ref.start = true, wordStart(strings.TrimSuffix(before, " "))
 			// owner/name#12 is of another repository, except where a forge wrote it.
 			if strings.Contains(before[ref.start:], "/") && !hasAnySuffix(before[:ref.start], "Reverts ", "merge request ") {
@@ -84,7 +84,8 @@ func isOwnPullRequest(message string, ref reference) bool {
 		return true
 	}
 	switch lineBefore(message, ref) {
-	case "merge pull request", "merge pr", "merge", "auto merge of", "rollup merge of", "see merge request", "pr-url", "part-of", "pull-request", "pull request resolved":
+	case "merge pull request", "merge pr", "merge", "auto merge of", "rollup merge of", "see merge request", "pr-url", "part-of", "pull-request", "pull request resolved",
+		"reviewed-on", "merge remote-tracking branch", "merge branch":
 		return true
 	default:
 		return false

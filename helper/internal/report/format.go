@@ -40,6 +40,7 @@ func (s RunSubject) outcome() view.Outcome {
 // Print writes any subject in a format. Some formats are for runs only.
 func Print(w io.Writer, format string, subject Subject, reader view.Reader) (err error) {
 	run, isRun := subject.(RunSubject)
+	evaluation, isEval := subject.(Eval)
 	switch {
 	case format == "json":
 		return WriteJSON(w, subject)
@@ -49,6 +50,8 @@ func Print(w io.Writer, format string, subject Subject, reader view.Reader) (err
 		_, err = io.WriteString(w, subject.Document(reader).Brief())
 	case format == "brief" || format == "markdown":
 		_, err = io.WriteString(w, subject.Document(reader).Markdown())
+	case format == "html" && isEval:
+		return evaluation.writeHTML(w)
 	case runFormats[format] != nil && isRun:
 		return runFormats[format](w, run)
 	default:

@@ -3,6 +3,7 @@ package registry
 
 import (
 	"claude-council/helper/internal/decide"
+	"claude-council/helper/internal/eval"
 	"claude-council/helper/internal/protocol"
 	"claude-council/helper/internal/request"
 	"claude-council/helper/internal/review"
@@ -24,9 +25,9 @@ func All() []protocol.Protocol {
 	}
 }
 
-// Find looks up a protocol by name.
+// Find looks up a protocol by name. It also knows the grading of an eval, which has no command.
 func Find(name request.Protocol) (protocol.Protocol, bool) {
-	return slice.Find(All(), func(p protocol.Protocol) bool { return p.Name == name })
+	return slice.Find(append(All(), eval.Grade), func(p protocol.Protocol) bool { return p.Name == name })
 }
 
 // Router routes a user's words to the protocols.

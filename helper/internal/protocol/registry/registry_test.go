@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -44,6 +45,8 @@ func TestEveryProtocolIsInTheTable(t *testing.T) {
 		declared = append(declared, declaration.FindAllString(string(code), -1)...)
 		return err
 	})
+	// An eval's grading has no command, so only Find knows it.
+	declared = slices.DeleteFunc(declared, func(d string) bool { return strings.HasPrefix(d, "var Grade ") })
 	if err != nil || len(declared) != len(registry.All()) {
 		t.Errorf("registry.All has %d protocols, and the source declares %d: %q (%v)", len(registry.All()), len(declared), declared, err)
 	}

@@ -52,6 +52,8 @@ type Reply struct {
 var (
 	//go:embed page.html
 	pageSource string
+	//go:embed eval.html
+	evalSource string
 	//go:embed page.css
 	style string
 )
@@ -71,13 +73,15 @@ var page = sync.OnceValue(func() *template.Template {
 		"policy": func() string { return policy }, "style": func() template.CSS { return template.CSS(style) },
 		"markdown": renderMarkdown, "inline": renderInline, "sentence": renderSentence, "line": text.Line, "excerpt": excerptLines,
 		"linkable": linkable, "capital": capitalise, "tone": toneOf, "join": strings.Join, "contains": strings.Contains, "count": text.Count,
-	}).Parse(pageSource))
+	}).Parse(pageSource + evalSource))
 })
 
 // Write draws the page.
-func Write(w io.Writer, r Report) error {
+func Write(w io.Writer, r Report) error { return write(w, "page", r) }
+
+func write(w io.Writer, name string, data any) error {
 	var out strings.Builder
-	if err := page().Execute(&out, r); err != nil {
+	if err := page().ExecuteTemplate(&out, name, data); err != nil {
 		return err
 	}
 	// Only single characters go here: removing a whole escape sequence could take markup with it.

@@ -1,0 +1,101 @@
+package web
+
+import (
+	"io"
+	"math"
+	"strconv"
+	"strings"
+
+	"claude-council/helper/internal/eval"
+)
+
+// Eval is what the page of an eval is filled from. Answer and Details are Markdown.
+type Eval struct {
+	Headline, Answer, Details string
+	// Scores is nil if there is nothing to plot.
+	Scores  *eval.Scores
+	Dollars func(float64) string
+}
+
+// WriteEval draws the page of an eval.
+func WriteEval(w io.Writer, e Eval) error { return write(w, "eval", e) }
+
+// The edges of the plot's area, in the units of its viewBox.
+const plotLeft, plotRight, plotTop, plotBottom = 56, 690, 14, 330
+
+// Plot is catches against cost, with a point for each roster.
+type Plot struct {
+	Left, Right, Top, Bottom float64
+	XTicks, YTicks           []Tick
+	Points                   []Point
+	// Seats has each seat under the letter that the points use for it.
+	Seats []Rank
+}
+
+// Tick is a labelled place on an axis.
+type Tick struct {
+	At    float64
+	Label string
+}
+
+// Point is a roster, with the ends of its intervals.
+type Point struct {
+	X, Y, XLow, XHigh, YLow, YHigh, LabelY float64
+	Label, Name, Class                     string
+}
+
+// Plot lays out the rosters.
+func (e Eval) Plot() Plot {
+	const ticks, lineHeight, labelWidth = 4, 13, 60
+	p, letters, mostUSD := Plot{Left: plotLeft, Right: plotRight, Top: plotTop, Bottom: plotBottom}, map[string]string{}, 0.0
+	for _, r := range e.Scores.Rosters {
+		if mostUSD = max(mostUSD, r.USD.Value); len(r.Seats) == 1 {
+			letters[r.Name()] = string(rune('A' + len(letters)))
+			p.Seats = append(p.Seats, Rank{Letter: letters[r.Name()], Text: r.Name()})
+		}
+	}
+	step := roundStep(max(1.1*mostUSD, 0.001) / ticks)
+	x := func(usd float64) float64 { return math.Round(plotLeft + min(1, usd/step/ticks)*(plotRight-plotLeft)) }
+	y := func(share float64) float64 { return math.Round(plotBottom - share*(plotBottom-plotTop)) }
+	for i := range ticks + 1 {
+		p.XTicks = append(p.XTicks, Tick{x(float64(i) * step), e.Dollars(float64(i) * step)})
+		p.YTicks = append(p.YTicks, Tick{y(float64(i) / ticks), strconv.Itoa(100*i/ticks) + "%"})
+	}
+	for _, r := range e.Scores.Rosters {
+		point := Point{
+			X: x(r.USD.Value), XLow: x(r.USD.Low), XHigh: x(r.USD.High), Name: r.Name(), Class: "plain",
+			Y: y(r.Catches.Value), YLow: y(r.Catches.Low), YHigh: y(r.Catches.High),
+		}
+		if pick := e.Scores.Recommended; pick != nil && pick.Name() == r.Name() {
+			point.Class = "good"
+		} else if r.ClearlyWorse() {
+			point.Class = "worse"
+		}
+		for _, seat := range r.Seats {
+			point.Label = strings.TrimPrefix(point.Label+"+"+letters[seat], "+")
+		}
+		// A label goes below any that it would cover.
+		point.LabelY = point.Y
+		for moved := true; moved; {
+			moved = false
+			for _, other := range p.Points {
+				if math.Abs(other.X-point.X) < labelWidth && math.Abs(other.LabelY-point.LabelY) < lineHeight {
+					point.LabelY, moved = other.LabelY+lineHeight, true
+				}
+			}
+		}
+		p.Points = append(p.Points, point)
+	}
+	return p
+}
+
+// roundStep rounds a step of an axis up to a figure that is easy to read.
+func roundStep(least float64) float64 {
+	unit := math.Pow(10, math.Floor(math.Log10(least)))
+	for _, factor := range []float64{1, 1.5, 2, 3, 4, 5, 8} {
+		if factor*unit >= least {
+			return factor * unit
+		}
+	}
+	return 10 * unit
+}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"net/http"
 	"strconv"
 	"strings"
@@ -34,7 +33,8 @@ func (f *failure) Error() string {
 	if f.status < http.StatusMultipleChoices {
 		return f.message
 	}
-	return strings.TrimSpace(fmt.Sprintf("HTTP %d %s", f.status, f.message))
+	status := strconv.Itoa(f.status) + " " // GitLab's messages start with it too
+	return strings.TrimSpace("HTTP " + status + strings.TrimPrefix(f.message, status))
 }
 
 func (f *failure) Is(target error) bool {
@@ -114,7 +114,7 @@ func (c *client) explain(call call, f *failure) error {
 		f.message = strings.ReplaceAll(f.message, c.token.value, "[token]")
 	}
 	f.message = text.Clip(f.message, 400)
-	err := fault.New(fault.Forge, "could not %s on %s: %w", call.action, c.URL(), f)
+	err := fault.New(fault.Forge, "could not %s at %s: %w", call.action, c.URL(), f)
 	switch denied, missing := f.Is(ErrDenied), f.status == http.StatusNotFound; {
 	case f.limited && f.wait > maxWait:
 		return err.Hint("%s's rate limit ends in %s; try again then", c.Kind, text.Count(int(f.wait.Round(time.Minute).Minutes()), "minute"))

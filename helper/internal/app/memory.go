@@ -36,7 +36,9 @@ func (c *Council) WithoutMemory() *Council { return c.with(memoryChoice{none: tr
 
 // WithMemory returns a council whose reviews start from m, and save nothing: MemoryAfter gives what they leave.
 // Each must be of a whole branch.
-func (c *Council) WithMemory(m record.Memory) *Council { return c.with(memoryChoice{given: &m, whole: true}) }
+func (c *Council) WithMemory(m record.Memory) *Council {
+	return c.with(memoryChoice{given: &m, whole: true})
+}
 
 // OnBranch returns a council that uses the memory of a local branch or, for "", of the one that is checked out.
 func (c *Council) OnBranch(name string) *Council { return c.with(memoryChoice{branch: name}) }

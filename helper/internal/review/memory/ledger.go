@@ -11,6 +11,9 @@ import (
 	"claude-council/helper/internal/slice"
 )
 
+// mostEarlierClaims bounds the earlier wordings that a finding keeps when it is raised in new ones.
+const mostEarlierClaims = 4
+
 // Ledger follows the carried findings through one review. Call Match, Join, and after the checks Settle.
 type Ledger struct {
 	recall  *record.Recall
@@ -73,9 +76,10 @@ func (l *Ledger) Join(found []record.Finding, partOf func(record.Place) int) (al
 func (l *Ledger) keepingEarlier(f record.Finding, c record.Carried) record.Finding {
 	isMilder := c.Severity.Rank() < f.Severity.Rank() && !f.Severity.IsBlocker()
 	if isMilder || !l.alike[c.ID] && c.Severity != record.SeverityLow {
-		f.Claims = append(f.Claims, c.Claims[0])
-		f.Seats = slice.Unique(append(f.Seats, c.Claims[0].Seat))
-		l.due[c.ID] = c.Blocks && (isMilder || len(f.Claims) == 2)
+		l.due[c.ID] = c.Blocks && (isMilder || findings.NeedsCheck(f))
+		for _, claim := range c.Claims[:min(len(c.Claims), mostEarlierClaims)] {
+			f.Claims, f.Seats = append(f.Claims, claim), slice.Unique(append(f.Seats, claim.Seat))
+		}
 	}
 	if isMilder {
 		f.Severity, f.Title = c.Severity, c.Title

@@ -57,7 +57,7 @@ func parseDisputes(message string) (disputes []dispute) {
 // finalMessage is what the agent said last. Copilot's log is read only for an agent that the gate has sent back.
 func (st *stopHandler) finalMessage() string {
 	if st.Payload.Message == "" && len(st.session.Blocked) > 0 && HostOf(st.Env) == config.Copilot {
-		return transcript.CopilotsLastMessage(st.Payload.Transcript)
+		return transcript.CopilotsLastMessage(st.Payload.Transcript, st.session.savedAt)
 	}
 	return st.Payload.Message
 }

@@ -29,7 +29,7 @@ var (
 		`(?:not|isn'?t) (?:really |actually )?an? (?:real |actual )?(?:bug|issue|problem|concern)|non-issue|(?:can'?t|cannot|can never|never) happens?|` +
 		`(?:this|that|it)(?:'s| is) (?:fine|ok(?:ay)?|expected|acceptable)|accept(?:ed|able)? (?:the |this )?risk|ignore (?:this|it))\b|^\W*(?:no|nope|nah|ignore|disagree)(?:[.,!:]|\s*$| [—–-])`)
 	// negated matches the end of the words before a denial that turn it round, as in "that was not intended".
-	negated    = text.Pattern(`(?:\b(?:not|never|no|hardly|if|whether|unless|maybe|doubt)|n'?t)\b(?: \w+){0,3} $`)
+	negated    = text.Pattern(`(?:\b(?:not|never|no|hardly|if|whether|unless|maybe|doubt)|n'?t)\b(?: \w+){0,6} $`)
 	acceptance = text.Pattern(`\b(?:(?:good|nice|great) (?:catch|point|find|spot)|(?:will|'ll|going to|let me|must|needs? to|should) (?:be )?(?:fix|address|change|look|check|update)\w*|fixed|fixing|addressed|you(?:'re| are) right|agreed|my (?:bad|mistake)|oops)\b|^\W*done\b`)
 )
 

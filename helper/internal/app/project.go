@@ -42,6 +42,12 @@ func (c *Council) project(ctx context.Context, j *job) (p material.Project, err 
 			return p, err
 		}
 	}
+	if j.run.Pull != nil && !j.resumed {
+		p.Base = m.Sources.Rules
+		if p.Config, err = c.cfg.AtCommit(ctx, p.Base, c.options.TrustBase); err != nil {
+			return p, err
+		}
+	}
 	p.OfSnapshots, p.Private = j.gate, j.run.Request.Private
 	limits, err := request.ReadLimits(p.Config)
 	p.Exclude, p.Barred = slices.Concat(m.Sources.Exclude, limits.Exclude()), c.barredBySettings(ctx, j.run, p.Config)

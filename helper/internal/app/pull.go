@@ -96,7 +96,7 @@ func (c *Council) withSettingsOf(ctx context.Context, commit string, req *reques
 	if base.cfg, err = c.cfg.AtCommit(ctx, commit, c.options.TrustBase); err != nil {
 		return nil, err
 	}
-	base.cfg.Repo, base.roster = new(c.cfg.Repo.WithEnv("GIT_ATTR_SOURCE="+commit)), roster.New(base.cfg, c.options.Providers)
+	base.roster = roster.New(base.cfg, c.options.Providers)
 	if reflect.DeepEqual(base.cfg.Projects, c.cfg.Projects) {
 		return &base, nil
 	}

@@ -9,7 +9,7 @@ import (
 	"claude-council/helper/internal/statefile"
 )
 
-// AtCommit returns the configuration with the repository's settings files as a commit has them, whatever is checked out.
+// AtCommit returns the configuration with the repository's settings files and attributes as a commit has them, whatever is checked out.
 // The user's own files, which git does not track, stay as they are. Unless trusted is set, a file is trusted only by its content.
 func (c *Config) AtCommit(ctx context.Context, commit string, trusted bool) (*Config, error) {
 	files, err := c.Repo.FilesAt(ctx, commit)
@@ -17,6 +17,7 @@ func (c *Config) AtCommit(ctx context.Context, commit string, trusted bool) (*Co
 		return nil, err
 	}
 	other := *c
+	other.Repo = new(c.Repo.WithEnv("GIT_ATTR_SOURCE=" + commit))
 	other.committed = &committedSettings{commit: commit, trusted: trusted, names: map[string]string{}}
 	for _, name := range files {
 		if base := filepath.Base(name); base == ProjectFile || base == strings.TrimSuffix(ProjectFile, "yaml")+"yml" {

@@ -102,8 +102,8 @@ func (c *Config) In(ctx context.Context, dir string) (*Config, error) {
 // VersionsIn returns a configuration for each version of a directory's settings: those on disk, if it has a file or is
 // the root, and each other text that its file has had. Such a text stands alone, and is not trusted.
 func (c *Config) VersionsIn(ctx context.Context, dir string, texts []string) (versions []*Config, err error) {
-	path := yamlOrYml(filepath.Join(dir, ProjectFile))
-	if fileExists(path) || dir == c.Root {
+	path, found := c.projectFileIn(dir)
+	if found || dir == c.Root {
 		there, err := c.In(ctx, dir)
 		if err != nil {
 			return nil, err

@@ -32,6 +32,8 @@ type Project struct {
 	Barred func(dir string, committed []string) [][]string
 	// OfSnapshots is set if the ends of the change are the stop gate's commits, whose messages say nothing.
 	OfSnapshots bool
+	// Base, if set, is the only revision that has a say: that of a pull request, which must not hide the project from its judges.
+	Base string
 }
 
 // Open returns the project as some material shows it: at the end of the change under review, or else on disk.
@@ -170,6 +172,14 @@ func (g *guard) withoutPrivateCommits(ctx context.Context, messages []codebase.M
 	})
 }
 
+// deciding are the revisions whose own files can keep a path from being read.
+func (g *guard) deciding() map[string]revision {
+	if g.Base != "" {
+		return map[string]revision{g.Base: g.revisions[g.Base]}
+	}
+	return g.revisions
+}
+
 // whyRefused says why a file may not be read, or returns "".
 func (g *guard) whyRefused(ctx context.Context, name string) Cause {
 	g.gatherer.loadFilters(ctx, name)
@@ -178,7 +188,7 @@ func (g *guard) whyRefused(ctx context.Context, name string) Cause {
 		cause = cmp.Or(cause, g.leftOut[dir+"/"])
 	}
 	var private []Cause
-	for _, r := range g.revisions {
+	for _, r := range g.deciding() {
 		private = append(private, r.whyPrivate(name))
 	}
 	switch cause = cmp.Or(cause, slices.Max(private)); {
@@ -203,7 +213,7 @@ func (g *guard) barredIn(dir string) []*gatherer {
 		barred = slices.Clone(g.barredIn(path.Dir(dir)))
 	}
 	var committed []string
-	for _, r := range g.revisions {
+	for _, r := range g.deciding() {
 		committed = slices.AppendSeq(committed, maps.Values(r.settings[dir]))
 	}
 	there := *g.Config

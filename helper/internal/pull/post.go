@@ -231,5 +231,12 @@ func (r Receipt) String() string {
 	if r.Superseded != "" {
 		return "Nothing was posted, because " + r.Superseded + "."
 	}
-	return fmt.Sprintf("Posted: the summary is up to date, with %s and %d answered.", text.Count(r.Opened, "new thread"), r.Replied)
+	done := []string{"The summary there is up to date"}
+	if r.Opened > 0 {
+		done = append(done, text.Count(r.Opened, "new thread")+" opened")
+	}
+	if r.Replied > 0 {
+		done = append(done, text.Count(r.Replied, "thread")+" answered")
+	}
+	return strings.Join(done, "; ") + "."
 }

@@ -62,8 +62,6 @@ type idReplay struct {
 	raised []placedFinding
 }
 
-var footerKey = regexp.MustCompile(`COUNCIL-BLOCKS-KEY: \w+`)
-
 func (r *idReplay) reply(req fakevendor.Request) fakevendor.Reply {
 	r.mu.Lock()
 	defer r.mu.Unlock()

@@ -25,7 +25,7 @@ const (
 	rulesBytes           = 6000
 	messagesBytes        = 3000
 	// laterBackground times the size of a part bounds its background in a later review, so that a small fix costs little.
-	laterBackground = 3
+	laterBackground = 2
 	// lookUpBytes bounds all the answers that a seat gets in one task. With less than leastLookUpBytes, none are offered.
 	lookUpBytes      = 48000
 	leastLookUpBytes = 2000

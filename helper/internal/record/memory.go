@@ -46,8 +46,9 @@ type Remembered struct {
 	Anchor Anchor `json:"anchor"`
 	// Causes are paths of the change in which it was raised, if its own file was not among them.
 	Causes []string `json:"causes,omitempty"`
-	// AsOf is the digest of the change for which it last stood, or "" if a check is still owed.
+	// AsOf is the digest of the change for which it last stood. Owed is set if a checker has failed to answer since.
 	AsOf string `json:"as_of,omitempty"`
+	Owed bool   `json:"owed,omitempty"`
 	// FixedAt is the digest of the change that fixed it, and Gone is set if that no longer had its lines.
 	FixedAt string `json:"fixed_at,omitempty"`
 	Gone    bool   `json:"gone,omitempty"`

@@ -58,9 +58,9 @@ func (r *recaller) carry(old record.Remembered) (c record.Carried, concerns bool
 		c.Code = c.OldCode
 		r.markFixed(&c)
 	case c.Severity.IsBlocker():
-		c.Due = !r.Unchanged || !sameChange || c.New || c.AwaitsAnswer()
+		c.Due = !r.Unchanged || !sameChange || c.New || old.Owed || c.AwaitsAnswer()
 	default:
-		c.Due = c.AwaitsAnswer() || isChecked && (c.New || old.AsOf == "" || old.Anchor.Diff != cmp.Or(r.sums[c.Path], r.Now.Change))
+		c.Due = c.AwaitsAnswer() || isChecked && (c.New || old.Owed || old.Anchor.Diff != cmp.Or(r.sums[c.Path], r.Now.Change))
 	}
 	return c, true
 }

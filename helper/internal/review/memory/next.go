@@ -81,10 +81,11 @@ func remember(f record.Finding, input record.Input) record.Remembered {
 	if r.Causes = nil; !inChange {
 		r.Causes = slice.Map(recall.Now.Diffs[:min(len(recall.Now.Diffs), mostCauses)], func(d record.SeenDiff) string { return d.Path })
 	}
-	r.AsOf, r.FixedAt, r.Gone, r.Uncommitted = recall.Now.Change, "", false, recall.Uncommitted
+	r.FixedAt, r.Gone, r.Uncommitted = "", false, recall.Uncommitted
 	isMissing := func(c record.Check) bool { return c.Answer == record.CheckMissing }
-	if f.State == record.StateOpen && f.Standing != record.Confirmed && slices.ContainsFunc(f.Checks, isMissing) {
-		r.AsOf = ""
+	r.Owed = f.State == record.StateOpen && f.Standing != record.Confirmed && slices.ContainsFunc(f.Checks, isMissing)
+	if !r.Owed || r.AsOf == "" {
+		r.AsOf = recall.Now.Change
 	}
 	return r
 }

@@ -90,7 +90,7 @@ func classify(message string, refs []reference, ref reference) (kind Kind, certa
 	}
 }
 
-// sentenceAround returns a reference's sentence as the patterns want it. It reports false if no keyword is near.
+// sentenceAround returns a reference's sentence as the patterns want it. It reports false if its paragraph has no keyword.
 func sentenceAround(message string, refs []reference, ref reference) (before, after string, ok bool) {
 	const reach = 240
 	from, to := max(0, ref.start-reach), min(len(message), ref.end+reach)
@@ -106,15 +106,18 @@ func sentenceAround(message string, refs []reference, ref reference) (before, af
 		}
 	}
 	after = marked.String() + strings.ToLower(message[from:to])
-	if !hasKeyword(before) && !hasKeyword(after) {
+	// A reference may stand in a paragraph of its own, below the words that lead to it.
+	if lead := strings.TrimSpace(before); hasAnySuffix(lead, " in", " by", " in:", " by:", "commit", "commit:") {
+		before = lead
+	}
+	if i := strings.LastIndex(before, "\n\n"); i >= 0 {
+		before = before[i+1:]
+	}
+	if after, _, _ = strings.Cut(after, "\n\n"); !hasKeyword(before) && !hasKeyword(after) {
 		return "", "", false
 	}
 	sentences := func(s string) []string {
 		return sentenceEnd().Split(trailer().ReplaceAllString(aside().ReplaceAllString(s, "§"), "\n\n$1"), -1)
-	}
-	// A reference may stand in a paragraph of its own, below the words that lead to it.
-	if lead := strings.TrimSpace(before); hasAnySuffix(lead, " in", " by", " in:", " by:", "commit", "commit:") {
-		before = lead
 	}
 	earlier := sentences(before)
 	before, after = earlier[len(earlier)-1], strings.TrimPrefix(sentences(after)[0], "§")

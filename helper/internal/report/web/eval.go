@@ -3,10 +3,12 @@ package web
 import (
 	"io"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
 	"claude-council/helper/internal/eval"
+	"claude-council/helper/internal/slice"
 )
 
 // Eval is what the page of an eval is filled from. Answer and Details are Markdown.
@@ -71,9 +73,9 @@ func (e Eval) Plot() Plot {
 		} else if r.ClearlyWorse() {
 			point.Class = "worse"
 		}
-		for _, seat := range r.Seats {
-			point.Label = strings.TrimPrefix(point.Label+"+"+letters[seat], "+")
-		}
+		members := slice.Map(r.Seats, func(seat string) string { return letters[seat] })
+		slices.Sort(members)
+		point.Label = strings.Join(members, "+")
 		// A label goes below any that it would cover.
 		point.LabelY = point.Y
 		for moved := true; moved; {

@@ -33,3 +33,15 @@ func (f *Forge) Env(token string) map[string]string {
 		"GITHUB_REF": f.repo.pullRef + "/merge", "GITHUB_SHA": now.merge, "GITHUB_BASE_REF": Base, "GITHUB_HEAD_REF": Head,
 	}
 }
+
+// DeskEnv is what a user of gh or glab sets to name this host and a token for it, outside CI.
+func (f *Forge) DeskEnv(token string) map[string]string {
+	host := strings.TrimPrefix(f.Secure, "https://")
+	if f.Kind == GitLab {
+		return map[string]string{"GITLAB_HOST": host, "GITLAB_TOKEN": token, "SSL_CERT_FILE": f.CertFile, "GIT_SSL_CAINFO": f.CertFile}
+	}
+	return map[string]string{"GH_HOST": host, "GH_ENTERPRISE_TOKEN": token, "SSL_CERT_FILE": f.CertFile, "GIT_SSL_CAINFO": f.CertFile}
+}
+
+// Securely is one of the forge's URLs, over HTTPS.
+func (f *Forge) Securely(url string) string { return f.Secure + strings.TrimPrefix(url, f.URL) }

@@ -32,7 +32,7 @@ const unreadInput = "Standard input was not read. To attach it, add --stdin."
 // nothing, since the input may be meant for a loop or a git hook around the command.
 func (in *invocation) startWithoutStdin(ctx context.Context, req request.Request) error {
 	// With no flag that selects the change, the user probably meant the input to be reviewed, and a pass of other code would mislead.
-	refuses := isReview(req) && !req.SelectsChange()
+	refuses := isReview(req) && !req.SelectsChange() && !request.Subject{Config: in.cfg}.NamesPull(ctx, req)
 	refusal := fault.New(fault.BadArg, "something was piped in, and the review would leave it out").
 		Hint("add --stdin to review it, or </dev/null if it is meant for another command")
 	wait := time.Duration(0)

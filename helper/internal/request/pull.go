@@ -35,11 +35,19 @@ func (s Subject) FindPull(ctx context.Context, r *Request) error {
 		return fault.New(fault.BadArg, "only a review can be of a pull request, or be posted to one").Hint("write, for example: council review 42 --post")
 	case hasOwnChange:
 		return fault.New(fault.BadArg, "a pull request's review takes its change from the pull request").Hint("leave out the flags that say what else to review, such as --diff and --base")
+	case r.Fix > 0:
+		return fault.New(fault.BadArg, "--fix needs a review that would see the fixes, and that of a pull request sees only what is pushed").
+			Hint("check its branch out, and review it with --base BRANCH")
 	case r.Post && r.NoRedact:
 		return fault.New(fault.BadArg, "--post would publish what --no-redact lets through").Hint("leave out one of the two")
 	}
 	r.Pull = cmp.Or(r.Pull, PullOfEvent)
 	return nil
+}
+
+// NamesPull reports whether r is the review of a pull request.
+func (s Subject) NamesPull(ctx context.Context, r Request) bool {
+	return s.FindPull(ctx, &r) == nil && r.Pull != ""
 }
 
 // cutPull returns the pull request that the words name, or "", and what is left of them.

@@ -68,7 +68,7 @@ type Error = fault.Error
 // Preview is what a run would send, and to whom.
 //
 // Its fields are DryRun, Protocol, Round, Seats, Chair, Prompts, Fallbacks, Material, Saw, LeastCalls, MostCalls, Estimate,
-// Warnings. See [report.Preview].
+// Warnings, Post. See [report.Preview].
 type Preview = report.Preview
 
 // Destination is a seat, and where its prompts would go.

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"claude-council/tests/fakeforge"
 	"claude-council/tests/fakevendor"
 	"claude-council/tests/sandbox"
 )
@@ -45,6 +46,15 @@ func project(t *testing.T) (*sandbox.World, *fakevendor.Server) {
 	return w, vendors
 }
 
+// openMergeRequest makes the project's branch merge request 42 on a mock forge.
+func openMergeRequest(t *testing.T, w *sandbox.World) {
+	t.Helper()
+	forge := fakeforge.Start(t, fakeforge.GitLab)
+	w.Env["GITLAB_HOST"], w.Env["GITLAB_TOKEN"] = forge.URL, fakeforge.MaintainerToken
+	w.Must("git", "remote", "add", "upstream", forge.CloneURL())
+	w.Must("git", "push", "-q", "upstream", "origin/main:refs/heads/"+fakeforge.Base, "HEAD:refs/heads/"+fakeforge.Head)
+}
+
 // A page's examples run in order, in one project, and each has to succeed.
 func TestTheExamplesRun(t *testing.T) {
 	t.Parallel()
@@ -64,6 +74,9 @@ func TestTheExamplesRun(t *testing.T) {
 					w, vendors = project(t)
 					w.Must("council", "ask", "An earlier question?")
 					w.Env["FAKE_URL"] = vendors.URL("example")
+				}
+				if strings.Contains(block, "review 42") && w.Env["GITLAB_HOST"] == "" {
+					openMergeRequest(t, w)
 				}
 				script := regexp.MustCompile(`https?://\S+`).ReplaceAllLiteralString(local.Replace(block), "$FAKE_URL")
 				if out := w.Run("bash", "-exo", "pipefail", "-c", script); out.Exit != 0 {

@@ -74,6 +74,18 @@ func TestClaudeRunsTheFixLoopToItsEnd(t *testing.T) {
 	}
 }
 
+func TestCodexFixesThroughTheServer(t *testing.T) {
+	t.Parallel()
+	s := open(t, codex{}, fromDirectory)
+	s.Vendors(fairJudge, "gemini", "grok")
+	s.Write("app.go", "package app\ndropTables()\n")
+	agent := obedient{host: codex{}, skill: "council-review", words: "review: --fix --providers gemini,grok"}
+	turn := s.prompt(fixer(agent, filepath.Join(s.Project, "app.go"), "package app\nmigrate()\n"), "Have the council review this, and fix what it finds.")
+	if want := "No finding is open after 1 round of fixes. Stop fixing"; !strings.Contains(turn.said(), want) {
+		t.Errorf("the agent said %q", turn.said())
+	}
+}
+
 func TestOnlyTheUserDismissesInClaude(t *testing.T) {
 	t.Parallel()
 	s := open(t, claude{}, fromDirectory)

@@ -46,6 +46,9 @@ func (c *Council) prepare(ctx context.Context, req request.Request, gate bool) (
 	if err := c.readQuestion(ctx, &req, scope, earlier.material); err != nil {
 		return nil, err
 	}
+	if err := req.CheckFixable(); err != nil {
+		return nil, err
+	}
 	j.run = c.newRun(req, j.protocol, redactor)
 	// Having no provider is fine if there turns out to be nothing to ask, as in the review of a clean tree.
 	seatErr := c.chooseSeats(j, earlier)

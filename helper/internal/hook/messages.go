@@ -134,7 +134,7 @@ func standingOf(f record.Finding) string {
 func (st *stopHandler) blockersNotice(run *record.Run, where, why string) string {
 	blockers := slice.Map(blockersOf(run), func(f record.Finding) string { return fmt.Sprintf("%s (%s, %s)", titleOf(f), f.ID, standingOf(f)) })
 	return fmt.Sprintf("%s found %s%s: %s. %s, and the change stays pending. %s%s", judgeNames(run), text.Count(len(blockers), "blocker"), where,
-		joinSome(blockers, ", "), why, sentences(st.howToDismiss(), gapsNotice(run), "The whole review is in "), reportPath(run))
+		joinSome(blockers, ", "), why, sentences(closedNotice(run), st.howToDismiss(), gapsNotice(run), "The whole review is in "), reportPath(run))
 }
 
 // titleOf is a finding's place and title.

@@ -200,6 +200,7 @@ func (st *stopHandler) reviewChange(ctx context.Context, job reviewJob) (pending
 			s.Blocked = appendBounded(s.Blocked, job.Range()+said.dismissed)
 		}
 		st.response.Reason = blockReason(run, job.where)
+		st.notify(closedNotice(run))
 		st.notifyUnrecorded(job)
 		return job.Paths, nil
 	}

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"claude-council/helper/internal/fault"
 	"claude-council/helper/internal/flags"
 	"claude-council/helper/internal/slice"
 )
@@ -35,7 +36,7 @@ func (r Request) OnWorkingTree() (moved Request, ok bool) {
 	from, to, isRange := strings.Cut(r.Range, "..")
 	to, sinceMergeBase := strings.CutPrefix(to, ".")
 	switch {
-	case r.Protocol != Review || r.Stdin || r.AsPlan || !r.Diff && slices.ContainsFunc(r.Files, isPatch):
+	case r.Protocol != Review || r.Stdin || r.AsPlan || r.Pull != "" || !r.Diff && slices.ContainsFunc(r.Files, isPatch):
 		return r, false
 	case r.Range == "HEAD^!":
 		r.Range = "HEAD^"
@@ -49,6 +50,18 @@ func (r Request) OnWorkingTree() (moved Request, ok bool) {
 		r.Range = cmp.Or(from, "HEAD")
 	}
 	return r, true
+}
+
+// CheckFixable refuses --fix for a subject in which no fix would show. The subject must have been found.
+func (r Request) CheckFixable() error {
+	if _, seesEdits := r.OnWorkingTree(); seesEdits || r.Fix == 0 {
+		return nil
+	}
+	if r.AsPlan {
+		return fault.New(fault.BadArg, "nothing is uncommitted, so --fix has no change to work on").Hint("add --base BRANCH for the branch's commits")
+	}
+	return fault.New(fault.BadArg, "--fix needs a review that would see the fixes, and one of a patch, a pull request or past commits would not").
+		Hint("check the change out, and review it with --base BRANCH")
 }
 
 // NextRound returns the request that checks the fixes made after r's review. After the last round it opens a new loop.

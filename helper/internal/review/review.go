@@ -62,10 +62,6 @@ func prepareReview(req *request.Request) error {
 	if usesLenses(*req) {
 		req.Depth = cmp.Or(req.Depth, request.DepthStandard)
 	}
-	if _, seesEdits := req.OnWorkingTree(); req.Fix > 0 && !seesEdits {
-		return fault.New(fault.BadArg, "--fix needs a review that would see the fixes, and a patch or a range of past commits would not").
-			Hint("check the change out, and review it with --base BRANCH")
-	}
 	return prepareBase(req)
 }
 

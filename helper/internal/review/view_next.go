@@ -44,7 +44,7 @@ func nextStep(run *record.Run, reader view.Reader) string {
 	case req.Fix > 0 && reader.Host == config.Terminal:
 		return fmt.Sprintf("Round %d of %d: fix the open findings, then run %s", req.FixRound+1, req.Fix, recheck)
 	case req.Fix > 0:
-		return fmt.Sprintf("This review was started with `--fix`. If the user has only asked to see it, present it and change nothing. Otherwise this is round %d of %d. "+
+		return fmt.Sprintf("The user asked for these findings to be fixed. If they now want only to see this review, present it and change nothing. Otherwise this is round %d of %d. "+
 			"The findings are models' claims, so check each new or still open one against the code. Fix those that are real, and change nothing else. %s\n\n"+
 			"Then run: %s\n\nIf none is real, skip that, and tell the user why.", req.FixRound+1, req.Fix, leave, recheck)
 	case reader.Host == config.Terminal:

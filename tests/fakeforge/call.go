@@ -31,6 +31,8 @@ type Fault struct {
 	Landed bool
 	// RetryAfter, in seconds, makes it a rate limit. To come back sooner is a violation.
 	RetryAfter int
+	// Hourly makes that GitHub's primary limit, which gives the time only in X-RateLimit-Reset, and in GraphQL has status 200.
+	Hourly bool
 }
 
 type object = map[string]any
@@ -107,6 +109,8 @@ func (f *Forge) answer(c *call, fault Fault, handle func(*call) answer) answer {
 	now := time.Now()
 	f.writes = slices.DeleteFunc(f.writes, func(at time.Time) bool { return now.Sub(at) >= f.settings.Window })
 	switch {
+	case fault.Hourly:
+		return c.hourlyLimit(now.Add(time.Duration(fault.RetryAfter) * time.Second).Truncate(time.Second).Add(time.Second))
 	case fault.RetryAfter > 0:
 		return f.rateLimit(fault.Status, time.Duration(fault.RetryAfter)*time.Second)
 	case fault.Status != 0:
@@ -115,7 +119,7 @@ func (f *Forge) answer(c *call, fault Fault, handle func(*call) answer) answer {
 		}
 		return answer{status: fault.Status, body: "<html><h1>" + http.StatusText(fault.Status) + "</h1></html>"}
 	case now.Before(f.retryAt):
-		c.violate("it came before the time that Retry-After gave")
+		c.violate("it came before the end of a rate limit")
 		return f.rateLimit(0, f.retryAt.Sub(now))
 	case c.token != "" && c.user == "", c.write && c.token == "":
 		return failure(http.StatusUnauthorized, pick(f.Kind, "Bad credentials", "401 Unauthorized"))
@@ -134,6 +138,16 @@ func (f *Forge) rateLimit(status int, wait time.Duration) answer {
 		body:   pick[any](f.Kind, object{"message": "You have exceeded a secondary rate limit and have been temporarily blocked from content creation."}, "Retry later\n"),
 		header: map[string]string{"Retry-After": fmt.Sprint(math.Ceil(wait.Seconds()))},
 	}
+}
+
+func (c *call) hourlyLimit(reset time.Time) answer {
+	const message = "API rate limit exceeded"
+	a := failure(http.StatusForbidden, message)
+	if c.body["query"] != nil {
+		a = ok(object{"errors": []object{{"type": "RATE_LIMITED", "message": message}}})
+	}
+	c.forge.retryAt, a.header = reset, map[string]string{"X-RateLimit-Remaining": "0", "X-RateLimit-Reset": fmt.Sprint(reset.Unix())}
+	return a
 }
 
 func (a answer) send(w http.ResponseWriter) {

@@ -29,8 +29,10 @@ type Thread struct {
 	ResolvedBy User
 	Comments   []Comment
 
-	review   int
-	position object
+	review int
+	// resolvedAt is an ID that was given out at that time.
+	resolvedAt int
+	position   object
 }
 
 // Resolved tells whether the thread is resolved.
@@ -74,12 +76,18 @@ func (f *Forge) Restore(saved State) {
 }
 
 // Notes are the comments outside any thread, oldest first.
-func (f *Forge) Notes() []Comment {
-	return slices.DeleteFunc(f.Save().notes, func(c Comment) bool { return c.system })
-}
+func (f *Forge) Notes() []Comment { return slices.DeleteFunc(f.Save().notes, isSystem) }
+
+func isSystem(c Comment) bool { return c.system }
 
 // Threads are the threads, oldest first.
-func (f *Forge) Threads() []Thread { return f.Save().threads }
+func (f *Forge) Threads() []Thread {
+	threads := f.Save().threads
+	for i := range threads {
+		threads[i].Comments = slices.DeleteFunc(threads[i].Comments, isSystem)
+	}
+	return threads
+}
 
 // Reviews are the reviews on GitHub, oldest first.
 func (f *Forge) Reviews() []Review { return f.Save().reviews }
@@ -112,7 +120,7 @@ func (f *Forge) Reply(who User, thread int, body string) int {
 // Resolve resolves a thread, or opens it again.
 func (f *Forge) Resolve(who User, thread int, resolved bool) {
 	defer f.lock()()
-	f.thread(thread).resolve(who, resolved)
+	f.resolve(f.thread(thread), who, resolved)
 }
 
 // Edit replaces the text of anybody's comment, as those with write access can.
@@ -139,16 +147,18 @@ func (f *Forge) newComment(who User, body string) Comment {
 	return Comment{ID: 3_000_000_000 + f.state.serial, Author: who, Body: body}
 }
 
-// createdAt is in the order of the IDs.
-func (c Comment) createdAt() string {
-	return time.Date(2026, time.December, 1, 0, 0, c.ID%1_000_000, 0, time.UTC).Format(time.RFC3339)
+// timeOf is the time at which an ID was given out. They are a minute apart.
+func timeOf(id int) string {
+	return time.Date(2026, time.December, 1, 0, id%1_000_000, 0, 0, time.UTC).Format(time.RFC3339)
 }
+
+func (c Comment) createdAt() string { return timeOf(c.ID) }
 
 func (c Comment) updatedAt() string {
 	if c.Editor != "" {
-		c.ID++
+		return timeOf(c.ID + 1)
 	}
-	return c.createdAt()
+	return timeOf(c.ID)
 }
 
 func (f *Forge) addThread(t Thread, first Comment) *Thread {
@@ -162,11 +172,11 @@ func (t *Thread) add(c Comment) Comment {
 	return c
 }
 
-func (t *Thread) resolve(who User, resolved bool) {
+func (f *Forge) resolve(t *Thread, who User, resolved bool) {
 	if !resolved {
 		t.ResolvedBy = ""
 	} else if !t.Resolved() {
-		t.ResolvedBy = who
+		t.ResolvedBy, t.resolvedAt = who, f.newComment(who, "").ID
 	}
 }
 
@@ -189,6 +199,21 @@ func (f *Forge) comment(id int) (*Comment, *Thread) {
 func (f *Forge) lineNow(t Thread) (line int, outdated bool) {
 	line = f.repo.follow(t.Commit, t.Path, t.Line)
 	return line, line == 0 && t.Line != 0
+}
+
+// markOutdated does what GitLab does to the threads whose lines a push has changed.
+func (f *Forge) markOutdated() {
+	for i := range f.state.threads {
+		t := &f.state.threads[i]
+		if _, outdated := f.lineNow(*t); !outdated || slices.ContainsFunc(t.Comments, isSystem) {
+			continue
+		}
+		note := f.newComment(Maintainer, fmt.Sprintf("changed this line in [version %d of the diff](%s/diffs)", len(f.repo.versions), f.pullPath()))
+		note.system = true
+		if t.add(note); f.settings.ResolveOutdated && !t.Resolved() {
+			t.ResolvedBy, t.resolvedAt = Maintainer, note.ID
+		}
+	}
 }
 
 func (f *Forge) commentURL(host string, c Comment, inThread bool) string {

@@ -112,11 +112,16 @@ func (f *Forge) labGetMember(c *call) answer {
 
 func (f *Forge) labGetMerge(c *call) answer {
 	now := f.repo.now()
+	var refs any = object{"base_sha": now.mergeBase, "start_sha": now.base, "head_sha": now.head}
+	if f.settings.Unprepared > 0 {
+		f.settings.Unprepared--
+		refs = nil
+	}
 	return ok(object{
 		"id": 9000 + Number, "iid": Number, "project_id": projectID, "source_project_id": projectID, "target_project_id": projectID,
 		"title": f.settings.Title, "description": orNull(f.settings.Description), "state": "opened", "draft": false, "author": f.labUser(Author),
 		"source_branch": Head, "target_branch": Base, "sha": now.head, "web_url": c.host + f.pullPath(), "created_at": Comment{}.createdAt(),
-		"diff_refs": object{"base_sha": now.mergeBase, "start_sha": now.base, "head_sha": now.head},
+		"diff_refs": refs,
 	})
 }
 
@@ -173,15 +178,18 @@ func (f *Forge) labListNotes(c *call) answer {
 
 func (f *Forge) labNote(c Comment, t *Thread) object {
 	note := object{
-		"id": c.ID, "type": nil, "body": c.Body, "author": f.labUser(c.Author), "system": c.system, "resolvable": t != nil,
+		"id": c.ID, "type": nil, "body": c.Body, "author": f.labUser(c.Author), "system": c.system, "resolvable": t != nil && !c.system,
 		"created_at": c.createdAt(), "updated_at": c.updatedAt(), "noteable_type": "MergeRequest", "noteable_iid": Number,
 	}
-	if t == nil {
+	if t == nil || c.system {
 		return note
 	}
-	note["type"], note["resolved"], note["resolved_by"] = "DiscussionNote", t.Resolved(), nil
-	if t.Resolved() {
-		note["resolved_by"] = f.labUser(t.ResolvedBy)
+	note["type"], note["resolved"], note["resolved_by"], note["resolved_at"] = "DiscussionNote", t.Resolved(), nil, nil
+	switch {
+	case t.Resolved() && c.ID > t.resolvedAt: // a reply in a resolved thread is resolved in its writer's name
+		note["resolved_by"], note["resolved_at"] = f.labUser(c.Author), c.createdAt()
+	case t.Resolved():
+		note["resolved_by"], note["resolved_at"] = f.labUser(t.ResolvedBy), timeOf(t.resolvedAt)
 	}
 	if t.position != nil {
 		position := object{"old_line": nil, "new_line": nil, "line_range": nil}

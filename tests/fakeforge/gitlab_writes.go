@@ -116,7 +116,7 @@ func (f *Forge) labResolve(c *call) answer {
 	case !c.resolves:
 		return failure(http.StatusForbidden, "403 Forbidden")
 	}
-	t.resolve(c.user, resolved)
+	f.resolve(t, c.user, resolved)
 	if resolved && find(f.state.threads, func(t Thread) bool { return !t.Resolved() }) == nil {
 		note := f.newComment(c.user, "resolved all threads")
 		note.system = true

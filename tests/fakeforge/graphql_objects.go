@@ -56,7 +56,7 @@ func (f *Forge) graphMutation(c *call) object {
 			if !c.resolves {
 				return forbidden
 			}
-			t.resolve(c.user, resolved)
+			f.resolve(t, c.user, resolved)
 			return object{"thread": f.graphThread(c, *t), "clientMutationId": nil}
 		}
 	}

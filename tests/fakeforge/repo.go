@@ -82,11 +82,11 @@ func (r *repo) now() version {
 	return r.versions[len(r.versions)-1]
 }
 
-// sync has the pull request follow its branches.
-func (r *repo) sync() {
+// sync has the pull request follow its branches, and reports whether they have moved.
+func (r *repo) sync() bool {
 	v := version{base: r.tip(Base), head: r.tip(Head)}
 	if v.base == "" || v.head == "" || v.base == r.now().base && v.head == r.now().head {
-		return
+		return false
 	}
 	v.mergeBase, _ = r.try("", "merge-base", v.base, v.head)
 	r.write(r.pullRef+"/head", v.head)
@@ -95,6 +95,7 @@ func (r *repo) sync() {
 		r.write(r.pullRef+"/merge", v.merge)
 	}
 	r.versions = append(r.versions, v)
+	return true
 }
 
 // Commit pushes a commit to Base or Head, which begins at Base, and returns its name. An empty text deletes a file.

@@ -47,6 +47,10 @@ type Settings struct {
 	Title, Description string
 	// Private hides the project, from git too, unless a request has a token with access.
 	Private bool
+	// Unprepared is how many more times GitLab gives the merge request without its diff_refs, as it does at first.
+	Unprepared int
+	// ResolveOutdated has GitLab resolve a thread whose line is changed, in the name of Maintainer as the one who pushed.
+	ResolveOutdated bool
 	// PageSize is the most that a page holds, whatever is asked for.
 	PageSize int
 	// WriteLimit is the number of writes allowed in any Window.
@@ -178,7 +182,9 @@ func (f *Forge) Violations() []string {
 // lock also notices pushes, and returns the function that unlocks.
 func (f *Forge) lock() func() {
 	f.mu.Lock()
-	f.repo.sync()
+	if f.repo.sync() && f.Kind == GitLab {
+		f.markOutdated()
+	}
 	return f.mu.Unlock
 }
 

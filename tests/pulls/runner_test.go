@@ -58,6 +58,9 @@ const (
 	meanThread = "mean.py open, 1 of ours"
 )
 
+// header keeps what is added above it out of the hunks below it.
+var header = lines(1, 8, "# note %d")
+
 // withFault opens the pull request, with one fault.
 func (p *project) withFault() {
 	p.Commit(fakeforge.Base, files{"mean.py": stub})

@@ -26,10 +26,7 @@ const (
 	shipFault = "while not sent: pass  # BUG: shipping spins forever\n"
 )
 
-var (
-	header  = lines(1, 8, "# note %d")
-	allOpen = []string{"log.py open, 1 of ours", meanThread, "ship.py open, 1 of ours", "tax.py open, 1 of ours"}
-)
+var allOpen = []string{"log.py open, 1 of ours", meanThread, "ship.py open, 1 of ours", "tax.py open, 1 of ours"}
 
 var story = []push{
 	{

@@ -65,13 +65,22 @@ func TestARateLimitIsWaitedFor(t *testing.T) {
 		var requests atomic.Int64
 		p.Intercept(func(fakeforge.Request) fakeforge.Fault {
 			if requests.Add(1) == 2 {
-				return fakeforge.Fault{RetryAfter: 1}
+				return fakeforge.Fault{RetryAfter: 1, Hourly: p.Kind == fakeforge.GitHub}
 			}
 			return fakeforge.Fault{}
 		})
 		p.review(blocked) // to come back early is a violation
 		p.wantThreads(meanThread)
 	})
+}
+
+func TestAMergeRequestThatGitLabHasNotPreparedIsWaitedFor(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, fakeforge.GitLab, fakeforge.Reviewer)
+	p.withFault()
+	p.Set(func(s *fakeforge.Settings) { s.Unprepared = 1 })
+	p.review(blocked)
+	p.wantThreads(meanThread)
 }
 
 func TestSomeoneElsesDraftOnOurAccountIsNotPublished(t *testing.T) {

@@ -131,12 +131,11 @@ func (g *gitlab) thread(discussion gitlabDiscussion) Thread {
 		}
 		if len(thread.Comments) == 0 {
 			thread.Path, thread.Line, thread.Resolved = note.Position.NewPath, note.Position.NewLine, true
+			// Only the first note tells who resolved the thread: a later reply is resolved in its own writer's name.
+			thread.ResolvedBy, resolvedAt = g.user(note.ResolvedBy), note.ResolvedAt
 		}
 		thread.Comments = append(thread.Comments, g.comment(note))
 		thread.Resolved = thread.Resolved && note.Resolved
-		if !note.ResolvedAt.Before(resolvedAt) {
-			thread.ResolvedBy, resolvedAt = g.user(note.ResolvedBy), note.ResolvedAt
-		}
 	}
 	// When a push resolves a thread, GitLab names whoever pushed. Only the note that it adds at that moment tells.
 	byPush := slices.ContainsFunc(discussion.Notes, func(note gitlabNote) bool {

@@ -41,6 +41,9 @@ func TestOneLineFixSendsAQuarterOfTheTokens(t *testing.T) {
 			var sent atomic.Int64
 			w.Vendors(func(r fakevendor.Request) fakevendor.Reply {
 				sent.Add(int64(len(r.System) + len(r.Prompt)))
+				if strings.Count(r.Prompt, "Keep money in whole cents") != 20 {
+					t.Errorf("%s was not shown the project's rules", r.Name)
+				}
 				footer, hasFault := "BLOCKERS: none", strings.Contains(r.Prompt, "+    "+fault)
 				switch isCheck := strings.Contains(r.Prompt, "# Claims to check"); {
 				case isCheck && strings.Contains(r.Prompt, "+    "+mended):

@@ -21,8 +21,6 @@ type memoryChoice struct {
 	none   bool
 	given  *record.Memory
 	branch string
-	// whole is set if every review is of all that the branch has done.
-	whole bool
 }
 
 func (c *Council) with(choice memoryChoice) *Council {
@@ -37,16 +35,11 @@ func (c *Council) WithoutMemory() *Council { return c.with(memoryChoice{none: tr
 // WithMemory returns a council whose reviews start from m, and save nothing: MemoryAfter gives what they leave.
 // Each must be of a whole branch.
 func (c *Council) WithMemory(m record.Memory) *Council {
-	return c.with(memoryChoice{given: &m, whole: true})
+	return c.with(memoryChoice{given: &m})
 }
 
 // OnBranch returns a council that uses the memory of a local branch or, for "", of the one that is checked out.
 func (c *Council) OnBranch(name string) *Council { return c.with(memoryChoice{branch: name}) }
-
-// OnPullRequest returns a council that keeps a memory of its own for the pull request at this address.
-func (c *Council) OnPullRequest(url string) *Council {
-	return c.with(memoryChoice{branch: url, whole: true})
-}
 
 // Memories returns the memory of each branch of the project.
 func (c *Council) Memories() []record.Memory { return c.store.Memories(true).All() }
@@ -75,7 +68,7 @@ func (c *Council) MemoryAfter(run *record.Run) (record.Memory, error) {
 	if err != nil || input.Recall == nil {
 		return record.Memory{}, err
 	}
-	return memory.Next(input, run), nil
+	return memory.Next(input, run, nil), nil
 }
 
 // ownBranch names the branch whose memory is used. A detached HEAD counts as a branch until it moves.
@@ -128,7 +121,7 @@ func (c *Council) recall(ctx context.Context, j *job) error {
 	redactor, onDisk := c.redactor(req.NoRedact), m.Review.Tree == git.WorkingTree || j.gate
 	j.input.Recall = memory.Recall(*earlier, m, memory.Options{
 		Terms: termsOf(j.run), Afresh: req.NoCache || req.Follow != "" || j.image != nil, NeedsAllJudges: req.Strict || req.FailOnUnknown,
-		ChecksNotes: !req.NoCrossCheck, Uncommitted: onDisk || m.Review.Tree == git.Index, OnDisk: onDisk, WholeBranch: c.memory.whole,
+		ChecksNotes: !req.NoCrossCheck, Uncommitted: onDisk || m.Review.Tree == git.Index, OnDisk: onDisk, WholeBranch: owner == nil,
 		Read: material.FileFinder(ctx, c.newProjectReader(ctx, j).open), MayShow: !req.NamedOnly,
 		Redact: func(s string) string {
 			clean, _ := redactor.Text(s)
@@ -161,9 +154,10 @@ func (c *Council) remember(ctx context.Context, j *job) {
 	}
 	// The answers are paid for, so they are kept even if time has just run out.
 	ctx, branch := context.WithoutCancel(ctx), recall.Branch.Name
+	next := memory.Next(j.input, j.run, material.FileFinder(ctx, c.newProjectReader(ctx, j).open))
 	err := memories.Change(ctx, branch, c.cfg.Repo.LifeOf(ctx, branch), func(stored *record.Memory) error {
 		var renamed map[string]string
-		*stored, renamed = memory.Merge(recall.Memory, *stored, memory.Next(j.input, j.run))
+		*stored, renamed = memory.Merge(recall.Memory, *stored, next)
 		for i, f := range review.Findings {
 			review.Findings[i].ID = cmp.Or(renamed[f.ID], f.ID)
 		}

@@ -58,7 +58,7 @@ func (c *Council) previewPostOf(ctx context.Context, j *job) (*report.PostPrevie
 	if run.Result.Review == nil {
 		return &report.PostPreview{DryRun: true, URL: run.Pull.URL, Writes: []record.Write{}}, nil
 	}
-	return c.previewPost(ctx, run, pull.State{Head: run.Pull.Head, Memory: memory.Next(j.input, run), Heard: run.Pull.Heard})
+	return c.previewPost(ctx, run, pull.State{Head: run.Pull.Head, Memory: memory.Next(j.input, run, nil), Heard: run.Pull.Heard})
 }
 
 func (c *Council) previewPost(ctx context.Context, run *record.Run, state pull.State) (*report.PostPreview, error) {

@@ -26,6 +26,7 @@ const (
 	messagesBytes        = 3000
 	// laterBackground times the size of a part bounds its background in a later review, so that a small fix costs little.
 	laterBackground = 2
+	leastLaterBytes = 1800
 	// lookUpBytes bounds all the answers that a seat gets in one task. With less than leastLookUpBytes, none are offered.
 	lookUpBytes      = 48000
 	leastLookUpBytes = 2000
@@ -67,8 +68,8 @@ func (p Project) AddBackground(ctx context.Context, m *Material, question string
 	var background []Excerpt
 	for i, part := range m.Parts() {
 		budget := max(usualBytes-part.size(), leastBackgroundBytes)
-		if m.Review != nil && m.Review.Narrowed {
-			budget = min(budget, laterBackground*part.size())
+		if m.isNarrowed() {
+			budget = min(budget, max(laterBackground*part.size(), leastLaterBytes))
 		}
 		if most > 0 {
 			budget = min(budget, (most-part.size())/2)
@@ -160,7 +161,12 @@ func (s selector) forPart(ctx context.Context, part Part, budget int) (excerpts 
 			}
 		}
 	}
-	for _, m := range s.messages {
+	messages, rulesShare := s.messages, 0.25
+	if s.isNarrowed() {
+		// Judges can look up code, but would not think to ask for the rules.
+		messages, rulesShare = messages[max(len(messages)-1, 0):], 0.75
+	}
+	for _, m := range messages {
 		add(KindMessage, codebase.Excerpt{Path: fmt.Sprintf("%.10s", m.Commit), Text: text.Printable(m.Text)})
 	}
 	ofChange := s.Review != nil && s.Review.OfChange
@@ -177,7 +183,7 @@ func (s selector) forPart(ctx context.Context, part Part, budget int) (excerpts 
 			paths = append(paths, e.Path)
 		}
 	}
-	rules, err := s.base.Rules(ctx, paths, min(rulesBytes, budget/4))
+	rules, err := s.base.Rules(ctx, paths, min(rulesBytes, int(float64(budget)*rulesShare)))
 	if err != nil {
 		return nil, err
 	}

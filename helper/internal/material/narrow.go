@@ -20,9 +20,11 @@ func (m *Material) Narrow(sent []Item) {
 	m.countParts()
 }
 
+func (m Material) isNarrowed() bool { return m.Review != nil && m.Review.Narrowed }
+
 // Sent lists the items that seats are sent.
 func (m Material) Sent() []Item {
-	if m.Review != nil && m.Review.Narrowed {
+	if m.isNarrowed() {
 		return m.Review.Sent
 	}
 	return m.Items

@@ -7,6 +7,7 @@ import (
 
 	"claude-council/helper/internal/material"
 	"claude-council/helper/internal/record"
+	"claude-council/helper/internal/review/findings"
 	"claude-council/helper/internal/text"
 )
 
@@ -34,6 +35,22 @@ func anchorIn(items []material.Item, place record.Place) (anchor record.Anchor, 
 	}
 	return anchor, false
 }
+
+// anchorInFile takes an anchor from a finding's file, unless that has been edited there since. Without one, the finding is known by its code alone.
+func anchorInFile(f record.Finding, find findings.FileFinder) (anchor record.Anchor) {
+	if find == nil || f.Removed {
+		return anchor
+	}
+	file, _ := find(f.Path)
+	s := sideOf(file, false)
+	if from, _, ok := s.span(f.Place); ok && strings.Contains(squeeze(s.lines[from].Text), quoteOf(f)) {
+		anchor, _ = anchorIn([]material.Item{file}, f.Place)
+	}
+	return anchor
+}
+
+// quoteOf is what a finding's line holds, which may be only a part of it.
+func quoteOf(f record.Finding) string { return squeeze(strings.TrimSuffix(f.Code, "…")) }
 
 // textBefore returns the old text of the edit that is nearest to a line of a diff, with the lines around it.
 func textBefore(item material.Item, line material.Line) []lineSum {
@@ -96,7 +113,7 @@ func (s site) line() material.Line { return s.side.lines[s.from] }
 // locate finds a finding's lines in one version of a file.
 func locate(f record.Remembered, s side) site {
 	want, before, after := unpack(f.Anchor.Lines), unpack(f.Anchor.Before), unpack(f.Anchor.After)
-	quote, words := squeeze(strings.TrimSuffix(f.Code, "…")), wordsIn(f.Code)
+	quote, words := quoteOf(f.Finding), wordsIn(f.Code)
 	best, copies := map[fit]site{}, 0
 	for from, line := range s.lines {
 		if line.Number == 0 || line.Removed() != f.Removed {

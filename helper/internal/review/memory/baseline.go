@@ -62,6 +62,10 @@ func progressOf(item material.Item, now, then record.SeenDiff) progress {
 	}
 	p, lines := progress{known: true}, material.List(item).Lines
 	edits, _ := patch.Lines(patch.Compare(asText(then.Lines), asText(now.Lines)))
+	had := map[lineSum]bool{}
+	for _, sum := range unpack(then.Lines) {
+		had[sum] = true
+	}
 	last := len(lines) - 1
 	for last >= 0 && lines[last].Number == 0 {
 		last--
@@ -71,7 +75,7 @@ func progressOf(item material.Item, now, then record.SeenDiff) progress {
 			continue
 		}
 		at := min(edit.New-1, last)
-		p.adds = p.adds || edit.Sign == '+' && lines[at].Sign == "+"
+		p.adds = p.adds || edit.Sign == '+' && lines[at].Sign == "+" && !had[sumOf("+"+lines[at].Text)]
 		for lines[at].Number == 0 {
 			at++
 		}

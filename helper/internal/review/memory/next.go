@@ -20,15 +20,15 @@ const (
 	mostCauses = 20
 )
 
-// Next is the memory that a finished review leaves.
-func Next(input record.Input, run *record.Run) record.Memory {
+// Next is the memory that a finished review leaves. find, which may be nil, reads the files of findings that the material does not show.
+func Next(input record.Input, run *record.Run, find findings.FileFinder) record.Memory {
 	recall, review := input.Recall, run.Result.Review
 	if review == nil {
 		return recall.Memory
 	}
 	next := record.Memory{Baseline: recall.Memory.Baseline}
 	for _, f := range review.Findings {
-		next.Findings = append(next.Findings, remember(f, input))
+		next.Findings = append(next.Findings, remember(f, input, find))
 	}
 	anyFixed := slices.ContainsFunc(review.Findings, func(f record.Finding) bool { return f.State == record.StateFixed })
 	closed := 0
@@ -62,7 +62,7 @@ func isLive(f record.Remembered) bool {
 }
 
 // remember adds to a finding what it takes to find it again.
-func remember(f record.Finding, input record.Input) record.Remembered {
+func remember(f record.Finding, input record.Input, find findings.FileFinder) record.Remembered {
 	recall, m := input.Recall, input.Material
 	c, _ := slice.Find(recall.Carried, func(c record.Carried) bool { return c.ID == f.ID })
 	r := c.Remembered
@@ -73,8 +73,10 @@ func remember(f record.Finding, input record.Input) record.Remembered {
 		return r
 	}
 	items := slices.Concat(m.Items, slice.Map(m.Background, func(e material.Excerpt) material.Item { return e.Item }))
-	if anchor, shown := anchorIn(items, f.Place); shown || f.Line > 0 && (!c.Intact || f.Place != c.Place) {
+	if anchor, shown := anchorIn(items, f.Place); shown {
 		r.Anchor = anchor
+	} else if f.Line > 0 && (!c.Intact || f.Place != c.Place) {
+		r.Anchor = anchorInFile(f, find)
 	}
 	diff, inChange := slice.Find(recall.Now.Diffs, func(d record.SeenDiff) bool { return d.Path == f.Path })
 	r.Anchor.Diff, r.Anchor.Listed = cmp.Or(diff.Sum, recall.Now.Change), f.Path != "" && m.Review.Repository.Has(f.Path)

@@ -3,6 +3,7 @@ package app
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -15,6 +16,7 @@ import (
 	"claude-council/helper/internal/record"
 	"claude-council/helper/internal/report"
 	"claude-council/helper/internal/review/memory"
+	"claude-council/helper/internal/store"
 	"claude-council/helper/internal/text"
 )
 
@@ -26,6 +28,9 @@ func (c *Council) Post(ctx context.Context, ref string) (*record.Run, error) {
 			Hint("if the user asked for it, use `council review NUMBER --post`, which pays for nothing twice")
 	}
 	j, err := c.lockRun(ctx, ref, lockTimeout)
+	if errors.Is(err, store.ErrBusy) {
+		err = fault.New(fault.NotYourTurn, "the run is being worked on").Hint("`council result --wait %s` waits for its end; post it then", ref)
+	}
 	if err != nil {
 		return nil, err
 	}

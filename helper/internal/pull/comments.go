@@ -73,12 +73,26 @@ func (r Review) suggestion(f record.Finding, file *patch.File, last int) (number
 		return l.Sign == '-' || l.New < f.Line || l.New > last || strings.TrimSpace(l.Text) != f.Code
 	})
 	// A reply's tabs are read as spaces, and a suggestion cannot end in a carriage return.
-	if len(lines) != 1 || f.Replacement == "" || f.Replacement == f.Code || strings.Contains(f.Code, "\t") || strings.HasSuffix(lines[0].Text, "\r") ||
+	if len(lines) != 1 || !isRewriteOf(f.Code, f.Replacement) || strings.Contains(f.Code, "\t") || strings.HasSuffix(lines[0].Text, "\r") ||
 		strings.Contains(f.Replacement, redact.Mark) || r.Clean(f.Replacement) != f.Replacement {
 		return 0, "", false
 	}
 	indent, _, _ := strings.Cut(lines[0].Text, f.Code)
 	return lines[0].New, indent + f.Replacement, true
+}
+
+var (
+	word = text.Pattern(`[\pL_][\pL\pN_]*`)
+	// margin is the number and the sign with which a judge was shown a line.
+	margin = text.Pattern(`^(?:\d+ |[+-])`)
+)
+
+// isRewriteOf reports whether a replacement looks like another version of a line, and not like a remark such as "see above".
+func isRewriteOf(line, replacement string) bool {
+	words := word().FindAllString(line, -1)
+	isKept := func(w string) bool { return slices.Contains(words, w) }
+	return replacement != line && margin().MatchString(replacement) == margin().MatchString(line) &&
+		slices.ContainsFunc(word().FindAllString(replacement, -1), isKept)
 }
 
 // reply is what we say in a finding's thread when it takes on a mark.

@@ -36,8 +36,8 @@ archives:
       - { src: skills, info: *plain }
       - { src: hooks/hooks.json, info: *plain }
       - { src: "schemas/*.json", info: *plain }
-      - { src: "scripts/{council,council.cmd,git-hook,hook}", info: *plain }
-      - { src: "scripts/{check-status,format-output,query-council}.sh", info: *plain }
+      - { src: "scripts/{council,council-axi,council.cmd,git-hook,hook}", info: *plain }
+      - { src: "scripts/{check-status,format-output,query-council,run-council}.sh", info: *plain }
       - { src: docs, info: *plain }
       - { src: "{CHANGELOG.md,LICENSE,README.md}", info: *plain }
 

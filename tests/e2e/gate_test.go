@@ -12,7 +12,11 @@ func init() {
 	commands["hook"] = func(ts *testscript.TestScript, _ bool, args []string) {
 		args = append(args[:len(args):len(args)], `{"session_id":"s1"}`)[:max(2, len(args))]
 		payload := strings.ReplaceAll(args[1], "@WORK", ts.Getenv("WORK"))
-		ts.Check(ts.Exec("sh", append([]string{"-c", `p=$1; shift; printf %s "$p" | sh "$ROOT/scripts/council" hook "$@"`, "sh", payload, args[0]}, args[2:]...)...))
+		err := ts.Exec("sh", append([]string{"-c", `p=$1; shift; printf %s "$p" | sh "$ROOT/scripts/council" hook "$@"`, "sh", payload, args[0]}, args[2:]...)...)
+		// A bare stop that blocks exits 2, which hooks/hooks.json drops.
+		if len(args) > 2 || !strings.Contains(ts.ReadFile("stdout"), `"decision":"block"`) {
+			ts.Check(err)
+		}
 	}
 	// put FILE LINE… writes a file, as an agent would.
 	commands["put"] = func(ts *testscript.TestScript, _ bool, args []string) {

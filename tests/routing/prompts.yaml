@@ -20,6 +20,14 @@
 - {say: "Ask the council if we are ready to ship on Friday", skill: second-opinion, as: challenge, route: challenge}
 
 # Prefixes.
+- {say: "decide: build or buy?", skill: council-this, route: decide, question: "build or buy?"}
+- {say: "Pressure-test this: build or buy?", skill: council-this, route: decide, question: "build or buy?"}
+- {say: "war room this: build or buy?", skill: council-this, route: decide, question: "build or buy?"}
+- {say: "challenge: one Postgres is enough", skill: second-opinion, route: challenge, question: "one Postgres is enough"}
+- {say: "panel: why is the import slow?", skill: second-opinion, route: panel, question: "why is the import slow?"}
+- {say: "vote: SQS or Kafka?", skill: second-opinion, route: vote, question: "SQS or Kafka?"}
+- {say: "argue: is the migration safe?", skill: second-opinion, route: debate, question: "is the migration safe?"}
+- {say: "swarm: names for a log tool", route: brainstorm, question: "names for a log tool"}
 - {say: "council: how should offline edits merge?", skill: second-opinion, route: brainstorm, question: "how should offline edits merge?"}
 - {say: "Council: Kafka, NATS or Pulsar?", skill: second-opinion, as: challenge, route: brainstorm, question: "Kafka, NATS or Pulsar?"}
 - {say: "brainstorm: names for a log search tool", skill: second-opinion, route: brainstorm, question: "names for a log search tool"}

@@ -57,6 +57,9 @@ func Open(ctx context.Context, options Options) (*Council, error) {
 	if err := c.cfg.Load(ctx); err != nil {
 		return nil, err
 	}
+	if err := c.roster.CheckRosters(); err != nil {
+		return nil, err
+	}
 	return c, nil
 }
 

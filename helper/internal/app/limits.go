@@ -18,6 +18,9 @@ import (
 // applyLimits restricts a request's providers to those that untrusted settings files allow. A confined council also
 // refuses any flag that loosens the settings, since a model may have written it.
 func (c *Council) applyLimits(req request.Request) (request.Request, error) {
+	if err := c.resolveSeats(&req); err != nil {
+		return req, err
+	}
 	err := req.NarrowProviders(c.cfg.Host, c.foundProviders)
 	if err != nil || !c.options.Confined {
 		return req, err
@@ -36,6 +39,25 @@ func (c *Council) applyLimits(req request.Request) (request.Request, error) {
 		}
 	}
 	return req, nil
+}
+
+// resolveSeats finds the provider of each seat that the command gave by its model alone. A setting has
+// to name the provider itself, since it also limits where code may go.
+func (c *Council) resolveSeats(req *request.Request) (err error) {
+	if req.Chair != req.Standing.Chair && req.HasChair() {
+		if req.Chair, err = c.roster.Resolve(req.Chair); err != nil {
+			return err
+		}
+	}
+	if slices.Equal(req.Providers, req.Standing.Providers) {
+		return nil
+	}
+	for i, seat := range req.Providers {
+		if req.Providers[i], err = c.roster.Resolve(seat); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // foundProviders names the providers that would get a seat if the user chose none.

@@ -5,6 +5,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"strconv"
@@ -28,7 +29,7 @@ func (in *invocation) runChild(ctx context.Context) (code int, done bool) {
 	unix.CloseOnExec(fds[0])
 	connection := os.NewFile(uintptr(fds[0]), "child")
 	defer func() { _ = connection.Close() }()
-	child := exec.Command(self, append([]string{childArg + strconv.Itoa(fds[1])}, in.Args...)...)
+	child := exec.Command(self, append([]string{fmt.Sprintf("%s%d,%d", childArg, fds[1], in.caller)}, in.Args...)...)
 	child.Env, child.Stdin, child.Stdout, child.Stderr = in.Environ, os.Stdin, os.Stdout, os.Stderr
 	// In a process group of its own, the child survives when the host kills the parent's group.
 	child.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}

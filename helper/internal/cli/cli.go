@@ -20,6 +20,7 @@ import (
 	"claude-council/helper/internal/flags"
 	"claude-council/helper/internal/live"
 	"claude-council/helper/internal/record"
+	"claude-council/helper/internal/request"
 	"claude-council/helper/internal/text"
 )
 
@@ -37,6 +38,8 @@ type invocation struct {
 	Process
 	env     config.Env
 	command string
+	// caller is the id of the process that ran the command line.
+	caller int
 	// cfg locates the project; its settings files are not loaded. council is nil until open is called.
 	cfg     *config.Config
 	council *app.Council
@@ -61,7 +64,7 @@ func Main(p Process) int {
 	defer stop()
 	env := config.NewEnv(p.Environ)
 	p.Stdout, p.Stderr = guardOutput(p.Stdout, env), guardOutput(p.Stderr, env)
-	in := &invocation{Process: p, env: env}
+	in := &invocation{Process: p, env: env, caller: os.Getppid()}
 	code, done := in.splitProcess(ctx)
 	if done {
 		return code
@@ -74,7 +77,11 @@ func Main(p Process) int {
 	}
 	if run := in.reported; run != nil {
 		seats := run.Participation()
-		fmt.Fprintf(p.Stderr, "COUNCIL_DONE ok=%d total=%d elapsed=%.1fs exit=%d version=%s\n", seats.Whole, seats.Seats, run.Seconds, code, plugin.Version())
+		done := fmt.Sprintf("COUNCIL_DONE ok=%d total=%d elapsed=%.1fs exit=%d version=%s", seats.Whole, seats.Seats, run.Seconds, code, plugin.Version())
+		fmt.Fprintln(p.Stderr, done)
+		if run.Protocol == request.Panel && !run.Request.Composed {
+			fmt.Fprintln(p.Stderr, "[codex-council] CODEX_"+done) // what users of that tool wait for
+		}
 	}
 	return code
 }

@@ -22,6 +22,8 @@ import (
 // command is one subcommand. Its constructor binds its flags to the fields of an options struct, which run then reads.
 type command struct {
 	name, summary string
+	// aliases are the names that other council tools have for it.
+	aliases []string
 	// group is the heading under which help lists it.
 	group string
 	// args shows its arguments in help, and maxWords limits their number.
@@ -48,7 +50,7 @@ func commands() []command {
 		inGroup("Convene a council", protocolCommands()...),
 		inGroup("Follow up on runs", nextCommand(), replyCommand(), resultCommand(), watchCommand(), findingsCommand, dismissCommand(), statsCommand),
 		inGroup("Set up", statusCommand(), modelsCommand, evalCommand(), trustCommand, gateCommand(), completionCommand, versionCommand),
-		inGroup("Used by hosts and scripts", runCommand(), stageCommand, hookCommand(), mcpCommand, renderCommand, completeCommand()))
+		inGroup("Used by hosts and scripts", runCommand(), stageCommand, hookCommand(), mcpCommand, renderCommand, jobCommand(), completeCommand()))
 }
 
 // inGroup sets the heading under which help lists the commands.
@@ -140,6 +142,11 @@ func (in *invocation) allowOnlyFlags(own ...string) error {
 // missingArg is the error for an argument that a command needs and did not get.
 func missingArg(what, example string) error {
 	return fault.New(fault.BadArg, "%s is missing", what).Hint("write, for example: council %s", example)
+}
+
+// byHost reports whether a host runs the command, as its environment or the plugin's flag shows.
+func (in *invocation) byHost() bool {
+	return in.env.Host() != config.Terminal || in.given.Get(contractFlag.Name) != ""
 }
 
 // privilege says how much a command's council may read and write.

@@ -27,6 +27,9 @@ func withDebateVerbs(debate command) command {
 			return opts.run(ctx, in)
 		case verb == "stop" && len(in.words) <= 2: // more words are a question
 			return opts.stop(ctx, in)
+		case verb == "run" && len(in.words) == 2 && strings.Contains(in.word(1), " "): // as council-axi spells it
+			in.words = in.words[1:]
+			return start(ctx, in)
 		case verb == "abort":
 			return debateAbort(ctx, in)
 		default:

@@ -41,7 +41,7 @@ func (in *invocation) urfaveApp() *urfave.App {
 // urfaveCommand registers c with urfave/cli. The flags are only listed there, since its parser stops at the first word.
 func (in *invocation) urfaveCommand(c command) *urfave.Command {
 	registered := &urfave.Command{
-		Name: c.name, Category: c.group, Usage: c.summary, Hidden: c.hidden, SkipFlagParsing: true, HideHelp: true,
+		Name: c.name, Aliases: c.aliases, Category: c.group, Usage: c.summary, Hidden: c.hidden, SkipFlagParsing: true, HideHelp: true,
 		UsageText:          strings.TrimSpace("council " + c.name + " [flags] " + c.args),
 		Description:        "council " + strings.Join(c.examples, "\n  council "),
 		CustomHelpTemplate: in.boldHeadings(commandHelp),

@@ -50,7 +50,8 @@ func (opts *hookOptions) run(ctx context.Context, in *invocation) error {
 	}
 	response := hook.Handle(ctx, hook.Call{Event: event, Payload: hook.ParsePayload(payload), Env: in.env, Always: opts.always})
 	response.Write(text.JSONWriter{To: in.Stdout}, hook.HostOf(in.env))
-	if opts.exitCode {
+	// A bare stop blocks in both ways, for harnesses of either kind. hooks/hooks.json drops the status.
+	if opts.exitCode || event == hook.Stop && len(in.given) == 0 && response.Reason != "" {
 		if said := strings.TrimSpace(response.Reason + "\n" + response.Notice); said != "" {
 			fmt.Fprintln(in.Stderr, text.Printable(said))
 		}

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -17,7 +18,7 @@ import (
 // So under such a host, a command that calls models runs in a child process. At the time limit the
 // child prints the run so far and tells its parent to exit. The host moves on, and the run continues.
 
-// childArg starts the child's first argument. The descriptor of its connection to the parent follows.
+// childArg starts the child's first argument. The descriptor of its connection to the parent follows, and the id of the parent's caller.
 const childArg = "--child-of-fd="
 
 // handOff is the child's state: how to let its parent exit with a code, and when.
@@ -37,7 +38,9 @@ func (in *invocation) splitProcess(ctx context.Context) (code int, done bool) {
 	if limit == 0 || len(in.Args) == 0 {
 		return 0, false
 	}
-	if fd, isChild := strings.CutPrefix(in.Args[0], childArg); isChild {
+	if numbers, isChild := strings.CutPrefix(in.Args[0], childArg); isChild {
+		fd, caller, _ := strings.Cut(numbers, ",")
+		in.caller, _ = strconv.Atoi(caller)
 		in.Args, in.handOff = in.Args[1:], &handOff{release: connectToParent(fd), deadline: time.Now().Add(limit)}
 		// Nobody waits for the worker of --async.
 		in.Environ = append(slices.Clip(in.Environ), config.WaitVariable+"=0")

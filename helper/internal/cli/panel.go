@@ -73,7 +73,7 @@ func (opts *panelOptions) run(ctx context.Context, in *invocation) error {
 		debug.SetGCPercent(10)
 	}
 	if req.Input == nil {
-		return in.startWithoutStdin(ctx, req)
+		return in.startWithoutStdin(ctx, req, false)
 	}
 	return in.start(ctx, req)
 }

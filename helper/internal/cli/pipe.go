@@ -1,12 +1,14 @@
 package cli
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io"
 	"os"
 	"time"
 
+	"claude-council/helper/internal/app"
 	"claude-council/helper/internal/fault"
 	"claude-council/helper/internal/request"
 )
@@ -22,21 +24,61 @@ func (p quietPipe) Write(data []byte) (int, error) {
 	return n, err
 }
 
-// pipeStartWait is how long a review waits for a command such as `gh pr diff` to start
-// printing. It cannot wait for ever, since some callers leave an open pipe and send nothing.
+// pipeStartWait is how long a command such as `gh pr diff` has to start printing.
+// It cannot be for ever, since some callers leave an open pipe and send nothing.
 const pipeStartWait = 3 * time.Second
 
 const unreadInput = "Standard input was not read. To attach it, add --stdin."
 
-// startWithoutStdin starts a run that does not use standard input, and says so if something was piped in. It reads
+// readOwnInput returns what was piped or redirected to this very command, or nil if that is nothing but space.
+// idle reports that such a pipe was given its time, and stayed silent.
+func (in *invocation) readOwnInput(ctx context.Context) (data []byte, idle bool, err error) {
+	file, ok := in.Stdin.(*os.File)
+	if !ok || in.given.Get("stdin") == "false" {
+		return nil, false, nil
+	}
+	info, err := file.Stat()
+	switch {
+	case err != nil:
+		return nil, false, nil
+	case info.Mode().IsRegular():
+		// A loop has read its first line by now. Any other reader finds the file as it was.
+		if offset, err := file.Seek(0, io.SeekCurrent); err != nil || offset > 0 {
+			return nil, false, nil
+		}
+		defer func() { _, _ = file.Seek(0, io.SeekStart) }()
+	case !isPipe(info) || !isOwnPipe(ctx, info, in.caller):
+		return nil, false, nil
+	case !in.hasInput(ctx, pipeStartWait):
+		if _, open := peekPipe(file); open && info.Mode()&os.ModeSocket == 0 {
+			in.notify("nothing came on standard input in %s, so it is left out; --stdin waits for it, and </dev/null spares the wait", pipeStartWait)
+		}
+		return nil, true, nil
+	}
+	defer time.AfterFunc(pipeStartWait, func() { in.notify("waiting for standard input to end") }).Stop()
+	data, err = in.readStdin(ctx, "the attachment", app.MaxInputBytes)
+	if len(bytes.TrimSpace(data)) == 0 {
+		return nil, false, err
+	}
+	return data, false, nil
+}
+
+// isOfPull reports whether a request reviews a pull request, which takes no other input.
+func (in *invocation) isOfPull(ctx context.Context, req request.Request) bool {
+	return isReview(req) && request.Subject{Config: in.cfg}.NamesPull(ctx, req)
+}
+
+func isPipe(info os.FileInfo) bool { return info.Mode()&(os.ModeNamedPipe|os.ModeSocket) != 0 }
+
+// startWithoutStdin starts a run that does not use standard input, and says so if there is any. It reads
 // nothing, since the input may be meant for a loop or a git hook around the command.
-func (in *invocation) startWithoutStdin(ctx context.Context, req request.Request) error {
+func (in *invocation) startWithoutStdin(ctx context.Context, req request.Request, hasWaited bool) error {
 	// With no flag that selects the change, the user probably meant the input to be reviewed, and a pass of other code would mislead.
-	refuses := isReview(req) && !req.SelectsChange() && !request.Subject{Config: in.cfg}.NamesPull(ctx, req)
+	refuses := isReview(req) && !req.SelectsChange() && !in.isOfPull(ctx, req) && in.given.Get("stdin") != "false"
 	refusal := fault.New(fault.BadArg, "something was piped in, and the review would leave it out").
 		Hint("add --stdin to review it, or </dev/null if it is meant for another command")
 	wait := time.Duration(0)
-	if refuses {
+	if refuses && !hasWaited {
 		wait = pipeStartWait
 	}
 	if in.hasInput(ctx, wait) {
@@ -69,8 +111,10 @@ func (in *invocation) hasInput(ctx context.Context, wait time.Duration) bool {
 	case info.Mode().IsRegular():
 		offset, err := file.Seek(0, io.SeekCurrent)
 		return err == nil && offset < info.Size()
-	case info.Mode()&os.ModeNamedPipe == 0:
+	case !isPipe(info):
 		return false
+	case info.Mode()&os.ModeSocket != 0:
+		wait = 0 // Node.js leaves an idle one to every program that it starts
 	}
 	for deadline := time.Now().Add(wait); ; time.Sleep(10 * time.Millisecond) {
 		timedOut := ctx.Err() != nil || !time.Now().Before(deadline)

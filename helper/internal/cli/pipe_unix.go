@@ -18,6 +18,10 @@ func peekPipe(pipe *os.File) (hasData, open bool) {
 		return false, true
 	}
 	hasData = polled[0].Revents&unix.POLLIN != 0
+	// The end of a socket is readable too.
+	if n, _, err := unix.Recvfrom(int(pipe.Fd()), make([]byte, 1), unix.MSG_PEEK|unix.MSG_DONTWAIT); hasData && err == nil {
+		return n > 0, n > 0
+	}
 	// macOS also calls the end of a pipe readable, and gives the bytes that wait as its size.
 	if runtime.GOOS == "darwin" && hasData {
 		info, err := pipe.Stat()

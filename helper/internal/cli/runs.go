@@ -65,7 +65,7 @@ func (in *invocation) recheck(ctx context.Context) error {
 	if err := in.allowOnlyFlags(); err != nil {
 		return err
 	}
-	if in.env.Host() != config.Terminal || in.given.Get(contractFlag.Name) != "" {
+	if in.byHost() {
 		if err := in.open(ctx, confined); err != nil {
 			return err
 		}
@@ -144,9 +144,9 @@ func resultCommand() command {
 }
 
 func (opts *resultOptions) run(ctx context.Context, in *invocation) error {
-	// Hosts may run this command without asking, so it is confined when it writes a file.
+	// Hosts may run this command without asking, so for them it is confined when it writes a file.
 	allowed := unconfined
-	if opts.output != "" {
+	if opts.output != "" && in.byHost() {
 		allowed = confined
 	}
 	if err := in.open(ctx, allowed); err != nil {

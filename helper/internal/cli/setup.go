@@ -18,7 +18,7 @@ type statusOptions struct{ live bool }
 func statusCommand() command {
 	opts := new(statusOptions)
 	return command{
-		name: "status", summary: "show which providers work, and how to fix the others",
+		name: "status", aliases: []string{"setup"}, summary: "show which providers work, and how to fix the others",
 		examples: []string{"status", "status --live"},
 		flags: []flags.Spec{
 			request.FormatFlag,

@@ -56,13 +56,20 @@ func (in *invocation) startProtocol(ctx context.Context, p request.Protocol) err
 	return in.startWithInput(ctx, req)
 }
 
-// startWithInput reads standard input if the request asks for it, and starts the request.
+// startWithInput reads standard input if the request asks for it, or if it is meant for this command, and starts the request.
 func (in *invocation) startWithInput(ctx context.Context, req request.Request) (err error) {
-	if !req.Stdin {
-		return in.startWithoutStdin(ctx, req)
+	hasWaited := false
+	if req.Stdin {
+		req.Input, err = in.readStdin(ctx, "the attachment", app.MaxInputBytes)
+	} else {
+		req.Input, hasWaited, err = in.readOwnInput(ctx)
+		req.Stdin = req.Input != nil
 	}
-	if req.Input, err = in.readStdin(ctx, "the attachment", app.MaxInputBytes); err != nil {
+	if err != nil {
 		return err
+	}
+	if !req.Stdin {
+		return in.startWithoutStdin(ctx, req, hasWaited)
 	}
 	if req.Question == "" && !isReview(req) {
 		req.Question, _ = text.Decode(req.Input)

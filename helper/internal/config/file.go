@@ -18,6 +18,7 @@ type File struct {
 	// Settings are defaults for flags, under the flags' names. Package request checks them.
 	Settings []Setting
 	Roles    map[string]Role
+	Rosters  Rosters
 	// Endpoints holds, by provider, the fields that its variables could also set.
 	Endpoints map[string]map[string]Setting
 	// Catalog overrides and adds to what is known about models.
@@ -50,8 +51,24 @@ const (
 	untrustedProject
 )
 
-// userOnlyKeys choose where code is sent or grant a permission, so a project's file may not have them.
-var userOnlyKeys = []string{"endpoints", "catalog", "allow-commands", "allow-no-redact", "allow-post"}
+// Key describes a setting that has no flag.
+type Key struct {
+	Name, Usage, Default string
+	// UserOnly is set if it chooses where code is sent or grants a permission, so that a project's file may not have it.
+	UserOnly bool
+}
+
+// Keys are the settings that have no flag.
+var Keys = []Key{
+	{Name: "rosters", Usage: "give names to lists of seats, as in `rosters: {fast: [openai, gemini]}`, for use wherever providers are listed"},
+	{Name: "custom-roles", Usage: "define roles for --roles, each with a `prompt` and perhaps a `name`"},
+	{Name: "version", Usage: "state the format of the file", Default: "1"},
+	{Name: "endpoints", Usage: "set up providers, each with the fields listed under Providers below", UserOnly: true},
+	{Name: "catalog", Usage: "give a model a `vendor`, `context-window`, `max-output` or `price`", UserOnly: true},
+	{Name: "allow-commands", Usage: "let a host attach the output of a command with `cmd:`", Default: "false", UserOnly: true},
+	{Name: "allow-no-redact", Usage: "let a host pass --no-redact", Default: "false", UserOnly: true},
+	{Name: "allow-post", Usage: "let a host publish a review with --post", Default: "false", UserOnly: true},
+}
 
 // parseFile parses the content of a settings file. path is for error messages.
 func parseFile(path string, data []byte, kind fileKind) (File, error) {
@@ -68,10 +85,10 @@ func parseFile(path string, data []byte, kind fileKind) (File, error) {
 	var file File
 	for _, e := range entries {
 		if kind == untrustedProject {
-			file.addUntrusted(e)
+			file.addSetting(e) // so that it defines no role or roster, and grants no permission
 			continue
 		}
-		if kind != userFile && slices.Contains(userOnlyKeys, e.key) {
+		if kind != userFile && slices.ContainsFunc(Keys, func(k Key) bool { return k.UserOnly && k.Name == e.key }) {
 			return File{}, e.errorf("is not allowed in a project's file").Hint("move it to council/config.yaml in your configuration directory")
 		}
 		if err := file.add(e); err != nil {
@@ -81,8 +98,8 @@ func parseFile(path string, data []byte, kind fileKind) (File, error) {
 	return file, nil
 }
 
-// addUntrusted reads every entry as a plain setting, so that none defines a role or grants a permission.
-func (f *File) addUntrusted(e entry) {
+// addSetting stores an entry as the default of a flag, whatever its name. Package request knows the names.
+func (f *File) addSetting(e entry) {
 	s, err := e.setting()
 	if err != nil {
 		s = Setting{Name: e.key, Text: NotAValue, Origin: e.origin()}
@@ -90,7 +107,7 @@ func (f *File) addUntrusted(e entry) {
 	f.Settings = append(f.Settings, s)
 }
 
-// NotAValue is the text of an untrusted setting that is neither a value nor a list of values.
+// NotAValue is the text of a setting that is neither a value nor a list of values.
 const NotAValue = "{…}"
 
 // add stores one top-level entry of a trusted file.
@@ -102,6 +119,8 @@ func (f *File) add(e entry) (err error) {
 		f.Catalog, err = parseCatalog(e)
 	case "custom-roles":
 		f.Roles, err = parseRoles(e)
+	case "rosters":
+		f.Rosters, err = parseRosters(e)
 	case "allow-commands":
 		f.AllowCommands, err = parseSwitch(e)
 	case "allow-no-redact":
@@ -109,15 +128,12 @@ func (f *File) add(e entry) (err error) {
 	case "allow-post":
 		f.AllowPost, err = parseSwitch(e)
 	default:
-		if near, ok := text.Nearest(e.key, append([]string{"custom-roles"}, userOnlyKeys...)); ok {
-			return e.errorf("is not a known setting").Hint("did you mean %s?", near)
+		if e.key != "weights" || e.value.Kind != yaml.MappingNode {
+			f.addSetting(e)
+			break
 		}
 		var s Setting
-		if e.key == "weights" && e.value.Kind == yaml.MappingNode {
-			s, err = e.pairs()
-		} else {
-			s, err = e.setting()
-		}
+		s, err = e.pairs()
 		f.Settings = append(f.Settings, s)
 	}
 	return err

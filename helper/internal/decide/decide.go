@@ -27,7 +27,7 @@ var prompts = protocol.LoadPrompts(promptFiles)
 // Decide weighs a hard choice.
 var Decide = protocol.Protocol{
 	Name:     request.Decide,
-	Prefixes: []string{"council this"},
+	Prefixes: []string{"council this", "pressure-test this", "pressure test this", "war room this", "war-room this", "get independent perspectives"},
 	Summary:  "weigh a hard choice: advisors propose, blind reviewers score, a chair rules",
 	Examples: []string{
 		`decide "Should we move billing out of the monolith this quarter?"`,

@@ -30,6 +30,10 @@ func Reviewers(ctx context.Context, cfg *config.Config, gate *config.Gate) (revi
 	if err == nil {
 		gate.Approved = p.approval(*gate)
 	}
+	if err == nil && len(gate.Providers) > 0 {
+		// The gate keeps the seats that the user was shown, even if a roster or a model's name comes to mean others.
+		gate.Providers = p.request.Providers
+	}
 	return p.reviewers, p.notice, err
 }
 

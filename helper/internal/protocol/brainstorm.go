@@ -19,7 +19,7 @@ import (
 // Brainstorm has seats draft ideas and improve on each other's, and a chair merge them.
 var Brainstorm = Protocol{
 	Name:     request.Brainstorm,
-	Prefixes: []string{"council", "brainstorm", "collaborative council"},
+	Prefixes: []string{"council", "collaborative council", "siege", "swarm", "multi-agent"},
 	Summary:  "three models draft ideas, build on each other's, and a chair merges them",
 	Examples: []string{
 		`brainstorm "How could we halve our CI time?"`,

@@ -20,7 +20,7 @@ import (
 // Challenge has seats answer, attack the best answer, and a chair rule on it.
 var Challenge = Protocol{
 	Name:     request.Challenge,
-	Prefixes: []string{"debate", "stress-test", "stress test", "adversarial council"},
+	Prefixes: []string{"debate", "stress-test", "stress test", "stress-test this", "adversarial", "adversarial council"},
 	Summary:  "three models answer, the best answer is attacked, and a chair rules on it",
 	Examples: []string{
 		`challenge "Kafka, NATS or Pulsar for 5,000 events a second?"`,

@@ -39,7 +39,7 @@ type Protocol struct {
 
 	// The rest is optional.
 
-	// Prefixes select the protocol when one of them and a colon open the user's words. They are in lower case.
+	// Prefixes select the protocol, as its name does, when one of them and a colon open the user's words. They are in lower case.
 	Prefixes []string
 	// Prompts are the templates of a protocol in another package. The default is this package's prompts folder.
 	Prompts Prompts

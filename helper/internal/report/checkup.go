@@ -49,6 +49,8 @@ func (c *Checkup) Document(view.Reader) *view.Document {
 		sits := "yes"
 		if !s.Seated {
 			sits = "no: " + view.Plain(s.LeftOut)
+		} else if !s.Usable() {
+			sits = "not until it is fixed"
 		}
 		rows = append(rows, []string{view.Plain(s.Name), view.ModelName(s.Model, ""), string(s.State), sits, view.Plain(text.Clip(s.Detail, 300))})
 		if s.Usable() && s.Seated {
@@ -69,13 +71,21 @@ func (c *Checkup) Document(view.Reader) *view.Document {
 	d.List("Not set up", absent)
 	d.Paragraph("Version %s; models and prices as of %s.", c.Version, c.CatalogDate)
 	if c.Host == config.Terminal {
-		d.Next = firstStep(working)
+		d.Next = firstStep(working, c.failing())
 	}
 	return d
 }
 
+// failing names the providers that have a seat, and would fail in it.
+func (c *Checkup) failing() []string {
+	failing := slice.Filter(c.Providers, func(s roster.Status) bool { return s.Seated && !s.Usable() })
+	return slice.Map(failing, func(s roster.Status) string { return view.Plain(s.Name) })
+}
+
 func (c *Checkup) whoAnswers() string {
 	switch {
+	case len(c.Seated()) > 0 && len(c.failing()) > 0:
+		return "A question would go to " + view.Plain(strings.Join(c.Seated(), ", ")) + ", but " + strings.Join(c.failing(), ", ") + " would fail."
 	case len(c.Seated()) > 0:
 		return "A question would go to " + view.Plain(strings.Join(c.Seated(), ", ")) + "."
 	case slices.ContainsFunc(c.Roster, record.Seat.ByHost):
@@ -85,8 +95,11 @@ func (c *Checkup) whoAnswers() string {
 	}
 }
 
-// firstStep says what a new user should do next, given the number of providers that work.
-func firstStep(working int) string {
+// firstStep says what a new user should do next, given the number of providers that work and the names of those that fail.
+func firstStep(working int, failing []string) string {
+	if len(failing) > 0 {
+		return "Fix " + strings.Join(failing, ", ") + " as listed above, then run `council status` again."
+	}
 	const try = "`council ask \"UUID or BIGINT keys?\"`"
 	switch working {
 	case 0:

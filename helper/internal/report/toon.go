@@ -139,7 +139,7 @@ func toonRunOf(s RunSubject, reader view.Reader) toonRun {
 	rows := outcome.Rows
 	t := toonRun{
 		ID: run.ID, Protocol: string(run.Protocol), Status: run.Status, Independence: run.Independence,
-		Judges: toonJudges(run, rows), Outcome: outcome.Headline, Findings: rows.Findings, Transcript: rows.Transcript,
+		Judges: slice.Map(toonJudges(run, rows), withTOONStatus), Outcome: outcome.Headline, Findings: rows.Findings, Transcript: rows.Transcript,
 		Answers: toonAnswers(run, rows), Result: run.Result, Omitted: run.Material.Omitted, Saw: run.Saw, Tasks: run.Tasks,
 		Warnings: append(toonWarnings(run), rows.Warnings...), Synthesis: view.OrNull(cmp.Or(run.Result.Synthesis, run.Result.Verdict)), Help: toonHelp(s, reader, s.newPage(reader).nextStep(outcome)),
 	}
@@ -177,6 +177,14 @@ func toonJudges(run *record.Run, rows view.Rows) []view.JudgeRow {
 		judges = append(judges, judge)
 	}
 	return judges
+}
+
+// withTOONStatus spells a whole answer as readers of council-axi's TOON expect it.
+func withTOONStatus(judge view.JudgeRow) view.JudgeRow {
+	if judge.Status == string(record.OK) {
+		judge.Status = "success"
+	}
+	return judge
 }
 
 // toonAnswers leaves out the drafts of a waiting run: its host must not see them.

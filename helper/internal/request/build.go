@@ -66,6 +66,7 @@ func Build(cfg *config.Config, r Request, given flags.Values) (Request, error) {
 
 // applyFiles applies the user's settings file, and then the project's.
 func (r *Request) applyFiles(cfg *config.Config) error {
+	r.rosters = cfg.Rosters()
 	if err := r.applySettings(cfg.User.Settings); err != nil {
 		return err
 	}
@@ -102,6 +103,9 @@ func (r *Request) applySettings(settings []config.Setting) error {
 		o, ok := findOption(s.Name, r.Protocol)
 		if !ok || !o.setting {
 			return unknownSetting(s, ok)
+		}
+		if s.Text == config.NotAValue {
+			return notAValue(s)
 		}
 		target := r
 		if !o.appliesTo(r.Protocol) {
@@ -186,15 +190,28 @@ func unknownSetting(s config.Setting, isFlag bool) error {
 		return fault.New(fault.BadConfig, "%s cannot be a standing setting", s.Origin).
 			Hint("remove it, and pass --%s when you need it", s.Name)
 	}
-	names := []string{"endpoints", "catalog", "custom-roles", "allow-commands", "allow-no-redact", "allow-post"}
+	names := slice.Map(config.Keys, func(k config.Key) string { return k.Name })
 	for _, o := range options {
 		if o.setting {
 			names = append(names, o.Name)
 		}
 	}
 	return fault.New(fault.BadConfig, "%s is not a known setting", s.Origin).
-		Hint("use one of: %s", strings.Join(names, ", ")).
+		Hint("remove it, or use one of: %s", strings.Join(slice.Unique(names), ", ")).
 		Suggest(s.Name, names)
+}
+
+// notAValue is the error for a setting that was written as a block.
+func notAValue(s config.Setting) error {
+	err := fault.New(fault.BadConfig, "%s must be a value or a list of values", s.Origin)
+	switch o, _ := findOption(s.Name, ""); o.Name {
+	case "providers":
+		return err.Hint("write `providers: [openai, gemini]`; a provider's key, model and address go under `endpoints:`, and named lists under `rosters:`")
+	case "roles":
+		return err.Hint("write `roles: [security, devil]`; a role of your own is defined under `custom-roles:`")
+	default:
+		return err.Hint("write `%s: %s` on one line", s.Name, cmp.Or(o.Arg, "true"))
+	}
 }
 
 // SetQuestion takes a command's words as its question, unless --prompt gave one.

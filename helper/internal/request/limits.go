@@ -99,7 +99,7 @@ func (r *Request) applyIfStricter(s config.Setting) (ignored bool, err error) {
 	case !isLimit && !isSafeExclusion:
 		return !known || o.appliesTo(r.Protocol), nil
 	case isLimit && s.Text == config.NotAValue:
-		return false, fault.New(fault.BadConfig, "%s must be a value or a list of values", s.Origin).Hint("write `%s: value`", s.Name)
+		return false, notAValue(s)
 	}
 	changed := *r
 	if err := o.set(&changed, s.Text); err != nil {
@@ -245,7 +245,7 @@ func ReadProjectLimits(cfg *config.Config) (l Limits, excluded [][]string, err e
 	}
 	// The user's own choice of seats is a default, and says nothing of these files.
 	user := slice.Filter(cfg.User.Settings, func(s config.Setting) bool { return s.Name == "chair" })
-	l, err = ReadLimits(&config.Config{User: config.File{Settings: user}, Projects: cfg.Projects})
+	l, err = ReadLimits(&config.Config{User: config.File{Settings: user, Rosters: cfg.User.Rosters}, Projects: cfg.Projects})
 	return l, excluded, err
 }
 

@@ -35,13 +35,19 @@ var options = slices.Concat(
 
 func seatOptions(r *Request) []option {
 	return []option{
-		setting("providers", "SEATS", "who answers: provider[:model][@effort], separated by commas", setParsed(&r.Providers, parseList), "models", "m").fromEnv("COUNCIL_PROVIDERS"),
+		setting("providers", "SEATS", "who answers: provider[:model][@effort], separated by commas", r.setProviders, "models", "m").fromEnv("COUNCIL_PROVIDERS"),
 		setting("roles", "ROLES", "roles, presets or your own words for one, given to the seats in order", setParsed(&r.Roles, parseRoleNames)),
 		setting("chair", "SEAT", "who writes the synthesis: a seat, a provider, host or none", setText(&r.Chair)),
 		setting("local", "", "seat the host's own subagents instead of providers", setSwitch(&r.Local)),
 		setting("host-models", "MODELS", "the models for the host's subagents, the preferred ones first", setParsed(&r.HostModels, parseList)).fromEnv("COUNCIL_HOST_MODELS"),
 		flagOnly("access", "LEVEL", "what agent CLIs may do in the project: none or read", r.setAccess),
 	}
+}
+
+func (r *Request) setProviders(value string) error {
+	names, err := parseList(value)
+	r.Providers = r.rosters.Expand(names)
+	return err
 }
 
 // parseRoleNames reads a list of roles, each of which may have several words.

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"claude-council/helper/internal/config"
 	"claude-council/helper/internal/provider"
 )
 
@@ -124,6 +125,8 @@ type Request struct {
 
 	// given names the flags that were given, as opposed to settings.
 	given []string
+	// rosters are the lists of seats that the settings name.
+	rosters config.Rosters
 	// narrowing is what untrusted files say about the providers, or nil.
 	narrowing *narrowing
 	// built is nil unless Build made the request.

@@ -75,8 +75,9 @@ func (s Subject) findForReview(ctx context.Context, r *Request) error {
 			return err
 		}
 	}
+	onlyUncommitted := r.Diff && r.Question == "" && r.Mode != ModeCodeReview // a bare --diff
 	r.Diff = r.Diff || len(r.Files) == 0 && !r.Stdin && !s.HasEarlier
-	if r.Diff && !r.SelectsChange() && (r.Question != "" || r.Mode == ModeCodeReview) {
+	if r.Diff && !r.SelectsChange() && !onlyUncommitted {
 		if err := s.handleCleanTree(ctx, r); err != nil {
 			return err
 		}
@@ -92,7 +93,7 @@ func (s Subject) findForReview(ctx context.Context, r *Request) error {
 }
 
 // handleCleanTree decides what is meant where nothing is uncommitted: the files that
-// the words mention, in code-review mode the branch, or else the words as a plan.
+// the words mention, the branch's commits, or else the words as a plan.
 func (s Subject) handleCleanTree(ctx context.Context, r *Request) error {
 	if s.Config.Repo != nil {
 		if dirty, err := s.HasChanges(); dirty || err != nil {
@@ -101,15 +102,34 @@ func (s Subject) handleCleanTree(ctx context.Context, r *Request) error {
 	} else if r.Question == "" {
 		return nil // taking the diff will report that there is no repository
 	}
-	switch {
+	switch base := s.baseOfOwnCommits(ctx); {
 	case len(r.Mentioned) > 0:
 		r.Diff = false
+	case base != "":
+		r.Base = base
+		r.Warnings = append(r.Warnings, fmt.Sprintf("Nothing is uncommitted, so this is a review of the branch, as with %s.", text.Code("--base "+base)))
 	case r.Mode == ModeCodeReview && s.Config.Repo != nil:
 		return s.takeCurrentBranch(ctx, r)
+	case r.Question == "":
+		r.Warnings = append(r.Warnings, "Nothing is uncommitted. `--base BRANCH` reviews the commits since a branch, and `--diff='HEAD^!'` the last commit.")
 	default:
 		r.Diff, r.AsPlan = false, true
 	}
 	return nil
+}
+
+// baseOfOwnCommits returns the default branch if HEAD has commits that it lacks, or "". On the default branch
+// itself those are the unpushed ones. Another trunk, such as develop, holds everybody's work, and gets "".
+func (s Subject) baseOfOwnCommits(ctx context.Context) string {
+	repo := s.Config.Repo
+	if repo == nil || !repo.HasCommit(ctx) {
+		return ""
+	}
+	base, current := repo.DefaultBranch(ctx), repo.Branch(ctx)
+	if base == "" || repo.Contains(ctx, base, "HEAD") || slices.Contains(trunkNames, current) && current != filepath.Base(base) {
+		return ""
+	}
+	return base
 }
 
 var (
@@ -211,10 +231,8 @@ func (s Subject) meansWholeBranch(ctx context.Context, question string) bool {
 
 // warnOfCommits adds a warning if the branch has commits that a review of the working tree leaves out.
 func (s Subject) warnOfCommits(ctx context.Context, r *Request) {
-	if repo := s.Config.Repo; repo != nil {
-		if base := repo.DefaultBranch(ctx); base != "" && repo.HasCommit(ctx) && !repo.Contains(ctx, base, "HEAD") {
-			r.Warnings = append(r.Warnings, fmt.Sprintf("The commits of this branch were not reviewed. %s takes them in.", text.Code("--base "+base)))
-		}
+	if base := s.baseOfOwnCommits(ctx); base != "" {
+		r.Warnings = append(r.Warnings, fmt.Sprintf("The commits of this branch were not reviewed. %s takes them in.", text.Code("--base "+base)))
 	}
 }
 

@@ -8,21 +8,20 @@ import (
 	"claude-council/helper/internal/fault"
 	"claude-council/helper/internal/record"
 	"claude-council/helper/internal/request"
+	"claude-council/helper/internal/slice"
 	"claude-council/helper/internal/text"
 )
 
 // namedSeats seats the models of "council with X, Y and Z:", one for each vendor.
 func (r *Roster) namedSeats(req request.Request) ([]record.Seat, error) {
-	sources, err := r.usableSources()
+	found, err := r.foundSeats()
 	if err != nil {
 		return nil, err
 	}
-	var found, seats []record.Seat
-	for _, source := range sources {
-		if !req.Local {
-			found = append(found, source.Seat)
-		}
+	if req.Local {
+		found = nil
 	}
+	var seats []record.Seat
 	for _, name := range req.Named {
 		seat, err := r.seatForName(name, found)
 		if err != nil {
@@ -39,6 +38,12 @@ func (r *Roster) namedSeats(req request.Request) ([]record.Seat, error) {
 	return seats, nil
 }
 
+// foundSeats has the usual seat of each provider that is set up.
+func (r *Roster) foundSeats() ([]record.Seat, error) {
+	sources, err := r.usableSources()
+	return slice.Map(sources, func(s Source) record.Seat { return s.Seat }), err
+}
+
 // seatForName returns a seat for a loose name such as "opus": on a provider that was found, or else on the host.
 func (r *Roster) seatForName(name string, found []record.Seat) (record.Seat, error) {
 	provider, _, hasModel := strings.Cut(strings.ToLower(name), ":")
@@ -46,7 +51,10 @@ func (r *Roster) seatForName(name string, found []record.Seat) (record.Seat, err
 	if isFound || hasModel && !strings.Contains(name, " ") {
 		return r.parseSeat(name)
 	}
-	if i := slices.IndexFunc(found, func(s record.Seat) bool { return matchesName(name, s.Model, s.VendorOf(s.Model)) }); i >= 0 {
+	isMeant := func(s record.Seat) bool {
+		return s.Model == name || !isModelID(name) && matchesName(name, s.Model, s.VendorOf(s.Model))
+	}
+	if i := slices.IndexFunc(found, isMeant); i >= 0 {
 		return found[i], nil
 	}
 	model, ok := r.findModel(name)
@@ -68,11 +76,14 @@ func (r *Roster) seatForName(name string, found []record.Seat) (record.Seat, err
 		return r.parseSeat(record.HostProvider + ":" + model)
 	}
 	return record.Seat{}, fault.New(fault.NoProviders, "%q means %s, and no provider for %s is set up", name, model, vendor).
-		Hint("name another model; `council status` shows how to add the provider")
+		Hint("name another model, or write provider:model for a gateway that has it; `council status` shows how to add the provider")
 }
 
 // findModel returns the id of the model that a loose name means. It prefers the host's models and the APIs' defaults to the rest of the catalog.
 func (r *Roster) findModel(name string) (string, bool) {
+	if isModelID(name) {
+		return name, true
+	}
 	var models []string
 	if len(r.host().Seats) > 0 {
 		models = r.host().Models()
@@ -92,6 +103,12 @@ func (r *Roster) findModel(name string) (string, bool) {
 	id := strings.ToLower(strings.Join(strings.Fields(name), "-"))
 	_, known := catalog.VendorOf(id)
 	return id, known && strings.ContainsAny(id, "0123456789")
+}
+
+// isModelID reports whether a name is a model's whole id, which must not be taken for a longer one.
+func isModelID(name string) bool {
+	model, known := catalog.FindModel(name)
+	return known && model.ID == name
 }
 
 // matchesName reports whether each word of a loose name is in a model's id or names its vendor.

@@ -143,7 +143,7 @@ func (r *Roster) parseSeat(spec string) (record.Seat, error) {
 	if name != record.HostProvider {
 		source, err := r.Source(name)
 		if err != nil {
-			return record.Seat{}, err
+			return record.Seat{}, r.unknownSeat(spec, err)
 		}
 		seat = source.Seat
 	}

@@ -10,6 +10,7 @@ import (
 
 	"claude-council/helper/internal/config"
 	"claude-council/helper/internal/fault"
+	"claude-council/helper/internal/slice"
 )
 
 // Last stands for the caller's newest run, wherever an id may be given.
@@ -50,7 +51,7 @@ func (s Store) find(ctx context.Context, ref string, anySession bool) (Dir, erro
 	}
 }
 
-// findNamed finds a run by its id or its directory. A directory that the run was moved from, or that it shares with a
+// findNamed finds a run by its id, the end of its id, or its directory. A directory that the run was moved from, or that it shares with a
 // host, also names it.
 func (s Store) findNamed(ctx context.Context, ref string) (Dir, error) {
 	if ref == "" {
@@ -65,9 +66,28 @@ func (s Store) findNamed(ctx context.Context, ref string) (Dir, error) {
 		dir, known = s.findInLostProject(named.ID())
 	}
 	if !known {
-		return Dir{}, notFound(ref)
+		return s.findByEnd(ctx, ref)
 	}
 	return s.open(ctx, dir.Path)
+}
+
+// findByEnd finds the one run whose id ends in ref, which must take in all of the id's random part.
+func (s Store) findByEnd(ctx context.Context, ref string) (Dir, error) {
+	if len(ref) < ShortIDLength {
+		return Dir{}, notFound(ref)
+	}
+	matches := slice.Filter(s.List(), func(dir Dir) bool {
+		return strings.HasSuffix(strings.ToLower(dir.ID()), strings.ToLower(ref)) && dir.HasRun()
+	})
+	switch len(matches) {
+	case 0:
+		return Dir{}, notFound(ref)
+	case 1:
+		return s.open(ctx, matches[0].Path)
+	default:
+		return Dir{}, fault.New(fault.BadArg, "%d runs have an id that ends in %s", len(matches), ref).
+			Hint("write the whole id, such as %s or %s", matches[0].ID(), matches[1].ID())
+	}
 }
 
 // findNewest finds what "last" means in this worktree: the newest run of the caller's session, or else of any session.

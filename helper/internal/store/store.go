@@ -90,9 +90,12 @@ func mainWorktree(root string) string {
 	return strings.TrimSuffix(repo.CommonDir(), string(filepath.Separator)+".git")
 }
 
+// ShortIDLength is the length of the random end of an id, which alone names a run too.
+const ShortIDLength = 6
+
 // NewID names a run for its time and topic.
 func NewID(now time.Time, topic string) string {
-	return strings.Replace(now.UTC().Format(idTime), ".", "", 1) + "-" + slug(topic) + "-" + strings.ToLower(rand.Text()[:6])
+	return strings.Replace(now.UTC().Format(idTime), ".", "", 1) + "-" + slug(topic) + "-" + strings.ToLower(rand.Text()[:ShortIDLength])
 }
 
 // Create makes a run's directory, unless it exists. It is in the project only if no other place can be written.

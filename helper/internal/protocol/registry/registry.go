@@ -2,6 +2,8 @@
 package registry
 
 import (
+	"cmp"
+
 	"claude-council/helper/internal/decide"
 	"claude-council/helper/internal/eval"
 	"claude-council/helper/internal/protocol"
@@ -35,6 +37,8 @@ func Router() request.Router {
 	router := request.Router{Prefixes: map[string]request.Protocol{}}
 	for _, p := range All() {
 		router.Protocols = append(router.Protocols, p.Name)
+		// Its name is a prefix too, unless another protocol lists that.
+		router.Prefixes[string(p.Name)] = cmp.Or(router.Prefixes[string(p.Name)], p.Name)
 		for _, prefix := range p.Prefixes {
 			router.Prefixes[prefix] = p.Name
 		}

@@ -24,15 +24,18 @@ func flagsByCommand(t *testing.T) map[string][]string {
 	known := map[string][]string{}
 	for _, names := range matches(regexp.MustCompile(`(?m)^ +([a-z]+(?:, [a-z]+)*)  `), w.Must("council", "--help")) {
 		for name := range strings.SplitSeq(names, ", ") {
-			known[name] = append(matches(flagName, w.Run("council", name, "--help").Stdout), "--skill-contract")
+			known[name] = append(matches(flagName, w.Run("council", name, "--help").Stdout), "--skill-contract", "--help")
 		}
 	}
+	// With --mode code-review, a decision is a review.
+	known["decide"] = append(known["decide"], known["review"]...)
+	known["setup"] = known["status"]
 	return known
 }
 
 // foreign names are another program's, or wrong on purpose.
 var foreign = strings.Fields(`--restricted --allowedTools --add-dir --jobs --result --cancel --debat
-	COUNCIL_PROMPTS_DIR COUNCIL_RENDERER COUNCIL_JOBS_DIR COUNCIL_REPOSITORY COUNCIL_REF`)
+	COUNCIL_PROMPTS_DIR COUNCIL_RENDERER COUNCIL_DEBUG COUNCIL_ARGV_LIMIT COUNCIL_RICH_PROBE_TIMEOUT COUNCIL_JOBS_DIR COUNCIL_REPOSITORY COUNCIL_REF`)
 
 func TestEveryCommandAndFlagExists(t *testing.T) {
 	t.Parallel()

@@ -50,7 +50,7 @@ func commands() []command {
 		inGroup("Convene a council", protocolCommands()...),
 		inGroup("Follow up on runs", nextCommand(), replyCommand(), resultCommand(), watchCommand(), findingsCommand, dismissCommand(), statsCommand),
 		inGroup("Set up", statusCommand(), modelsCommand, evalCommand(), trustCommand, gateCommand(), completionCommand, versionCommand),
-		inGroup("Used by hosts and scripts", runCommand(), stageCommand, hookCommand(), mcpCommand, renderCommand, jobCommand(), completeCommand()))
+		inGroup("Used by hosts and scripts", runCommand(), stageCommand, hookCommand(), mcpCommand, renderCommand, jobCommand(), completeCommand(), referenceCommand()))
 }
 
 // inGroup sets the heading under which help lists the commands.
@@ -67,9 +67,20 @@ func commandNames() []string {
 
 var (
 	contractFlag = flags.Spec{Name: "skill-contract", Arg: "N", Hidden: true}
-	helpFlag     = flags.Spec{Name: "help", Aliases: []string{"h"}, Usage: "show this help"}
-	formatOnly   = []flags.Spec{request.FormatFlag}
+	helpFlag     = flags.Spec{Name: "help", Aliases: []string{"h"}, Hidden: true}
+	// plainFormat is --format for the commands that print no run.
+	plainFormat = flags.Spec{
+		Name: request.FormatFlag.Name, Arg: request.FormatFlag.Arg, Usage: "print markdown, json or toon",
+		Choices: []string{"markdown", "json", "toon"}, Default: "text for a person",
+	}
+	formatOnly = []flags.Spec{plainFormat}
 )
+
+// seatsFlag is --providers for a command that starts no run.
+func seatsFlag(usage string) flags.Spec {
+	spec := request.ProvidersFlag
+	return flags.Spec{Name: spec.Name, Aliases: spec.Aliases, Arg: spec.Arg, Usage: usage, Default: "those that a run would get"}
+}
 
 // specs lists every flag that the command takes.
 func (c command) specs(ctx context.Context, cfg *config.Config) (specs []flags.Spec) {
@@ -102,7 +113,7 @@ func (in *invocation) execute(ctx context.Context, c command, args []string) err
 		urfave.HelpPrinter(in.Stdout, in.boldHeadings(commandHelp), in.urfaveCommand(c))
 		return nil
 	case format != "" && !slices.Contains(request.Formats, in.format):
-		return flags.Invalid(request.FormatFlag.Name, format, errors.New(request.FormatFlag.Usage))
+		return flags.Invalid(request.FormatFlag.Name, format, errors.New("one of "+strings.Join(request.Formats, ", ")))
 	}
 	if err := flags.Store(c.flags, in.given); err != nil {
 		return err

@@ -33,15 +33,21 @@ var evalFormats = []string{"brief", "markdown", "json", "toon", "html"}
 func evalFlags(ctx context.Context, cfg *config.Config) []flags.Spec {
 	usage := map[string]string{
 		"providers": "", "exclude": "", "output": "",
-		"chair":   "who grades the findings: a seat or a provider (the strongest seat)",
+		"chair":   "have this seat grade the findings",
 		"budget":  "spend no more than this on the whole eval, with what its cases have already cost",
 		"dry-run": "list the cases and the likely cost, and call nobody",
-		"format":  "one of brief, markdown, json, toon, html",
+		"format":  "print brief, markdown, json, toon or html",
 	}
 	var specs []flags.Spec
 	for _, spec := range request.Flags(ctx, cfg, request.Review) {
 		if own, taken := usage[spec.Name]; taken {
 			spec.Usage = cmp.Or(own, spec.Usage)
+			switch spec.Name {
+			case "chair":
+				spec.Default = "the strongest seat"
+			case "format":
+				spec.Choices = evalFormats
+			}
 			specs = append(specs, spec)
 		}
 	}

@@ -9,7 +9,6 @@ import (
 	"claude-council/helper/internal/flags"
 	"claude-council/helper/internal/hook"
 	"claude-council/helper/internal/record"
-	"claude-council/helper/internal/request"
 	"claude-council/helper/internal/text"
 )
 
@@ -35,7 +34,7 @@ func dismissCommand() command {
 	return command{
 		name: "dismiss", args: "ID REASON", maxWords: anyWords, summary: "keep a finding from blocking until its code changes; for the user, not for an agent",
 		examples: []string{dismissExample, "dismiss --undo 3f9a1c"},
-		flags:    []flags.Spec{request.FormatFlag, flags.Bool(&opts.undo, "undo", "open a dismissed finding again")},
+		flags:    []flags.Spec{plainFormat, flags.Bool(&opts.undo, "undo", "open a dismissed finding again")},
 		opens:    unconfined,
 		run:      printShort(opts.run),
 	}

@@ -11,7 +11,6 @@ import (
 	"claude-council/helper/internal/fault"
 	"claude-council/helper/internal/flags"
 	"claude-council/helper/internal/hook"
-	"claude-council/helper/internal/request"
 	"claude-council/helper/internal/text"
 )
 
@@ -23,15 +22,15 @@ type gateOptions struct {
 
 func gateCommand() command {
 	opts := new(gateOptions)
-	providers := flags.Spec{Name: "providers", Aliases: []string{"models", "m"}, Arg: "SEATS", Usage: "who reviews, in place of the standing roster"}
+	providers := seatsFlag("with on, have these seats review")
 	return command{
 		name: "gate", args: "on | off | status [plans | changes]", maxWords: 2, summary: "have an agent's plans reviewed before you approve them, and its changes before it stops",
 		examples: []string{"gate on --providers codex,gemini", "gate status", "gate off plans", "gate off"},
 		flags: []flags.Spec{
-			request.FormatFlag,
+			plainFormat,
 			providers.Func(func(seats string) error { opts.providers = append(opts.providers, seats); return nil }),
-			flags.String(&opts.maxIterations, "max-iterations", "N", "how often one turn may be sent back to work (1)"),
-			flags.String(&opts.timeout, "timeout", "SECONDS", "how long a stop or a plan may wait for its review (110, at most 280)"),
+			flags.String(&opts.maxIterations, "max-iterations", "N", "with on, send one turn back to work at most this often").WithDefault("1"),
+			flags.String(&opts.timeout, "timeout", "SECONDS", "with on, wait this long for a review, up to 280").WithDefault("110"),
 		},
 		run: printShort(opts.run),
 	}

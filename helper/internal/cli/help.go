@@ -13,6 +13,8 @@ import (
 	plugin "claude-council"
 	"claude-council/helper/internal/fault"
 	"claude-council/helper/internal/flags"
+	"claude-council/helper/internal/protocol/registry"
+	"claude-council/helper/internal/slice"
 	"claude-council/helper/internal/text"
 )
 
@@ -22,7 +24,7 @@ func (in *invocation) urfaveApp() *urfave.App {
 		Name: "council", Usage: "put a question, plan or diff before models from several vendors",
 		UsageText: "council COMMAND [flags] [words]", Version: plugin.Version(),
 		Writer: in.Stdout, ErrWriter: in.Stderr, Action: in.overview,
-		CustomAppHelpTemplate: in.boldHeadings(urfave.AppHelpTemplate),
+		CustomAppHelpTemplate: in.boldHeadings(mainHelp),
 		ExitErrHandler:        func(*urfave.Context, error) {},
 		OnUsageError: func(_ *urfave.Context, err error, _ bool) error {
 			return fault.New(fault.BadArg, "%w", err).Hint("name a command first; `council --help` lists them")
@@ -42,30 +44,58 @@ func (in *invocation) urfaveApp() *urfave.App {
 func (in *invocation) urfaveCommand(c command) *urfave.Command {
 	registered := &urfave.Command{
 		Name: c.name, Aliases: c.aliases, Category: c.group, Usage: c.summary, Hidden: c.hidden, SkipFlagParsing: true, HideHelp: true,
-		UsageText:          strings.TrimSpace("council " + c.name + " [flags] " + c.args),
+		UsageText:          c.usage(),
 		Description:        "council " + strings.Join(c.examples, "\n  council "),
 		CustomHelpTemplate: in.boldHeadings(commandHelp),
 		Action:             func(call *urfave.Context) error { return in.execute(call.Context, c, call.Args().Slice()) },
 	}
-	for _, spec := range c.specs(context.Background(), nil) {
-		registered.Flags = append(registered.Flags, listedFlag{spec})
+	for _, group := range groupFlags(c.specs(context.Background(), nil)) {
+		heading := "\n" + in.colored(in.Stdout, cmp.Or(group[0].Group, "Flags")+":", color.Bold) + "\n"
+		for _, spec := range group {
+			registered.Flags, heading = append(registered.Flags, listedFlag{spec, heading}), ""
+		}
 	}
 	return registered
 }
 
-const commandHelp = `council {{.Name}}: {{.Usage}}
+func (c command) usage() string { return strings.TrimSpace("council " + c.name + " [flags] " + c.args) }
 
-Usage:
-  {{.UsageText}}
+// groupFlags divides the flags that help shows by their headings. A command's own come first.
+func groupFlags(specs []flags.Spec) (groups [][]flags.Spec) {
+	specs = slice.Filter(specs, func(s flags.Spec) bool { return !s.Hidden })
+	for _, name := range slice.Unique(append([]string{""}, slice.Map(specs, func(s flags.Spec) string { return s.Group })...)) {
+		if group := slice.Filter(specs, func(s flags.Spec) bool { return s.Group == name }); len(group) > 0 {
+			groups = append(groups, group)
+		}
+	}
+	return groups
+}
+
+const mainHelp = `council: {{.Usage}}
+
+Start here:
+  council status	see which models you can ask, and how to add more
+  council review	have them review what you have changed
+  council ask "UUID or BIGINT keys?"	get their answers to a question
+  git log -5 | council ask "Any risks?"	attach what a command prints
+{{range .VisibleCategories}}{{if .Name}}
+{{.Name}}:{{range .VisibleCommands}}
+  {{.Name}}	{{.Usage}}{{end}}
+{{end}}{{end}}
+For the examples and flags of a command, write: council COMMAND --help
+`
+
+const commandHelp = `council {{.Name}}: {{.Usage}}
 
 Examples:
   {{.Description}}
 
-Flags:{{range .VisibleFlags}}
-  {{.}}{{end}}
-`
+Usage:
+  {{.UsageText}}
+{{range .VisibleFlags}}{{if ne (index .Names 0) "help"}}{{.}}
+{{end}}{{end}}`
 
-var helpHeading = text.Pattern(`(?m)^[A-Z][A-Za-z ]+:`)
+var helpHeading = text.Pattern(`(?m)^(?:[A-Z][A-Za-z ]+|\{\{\.Name\}\}):`)
 
 // boldHeadings styles a help template for a terminal.
 func (in *invocation) boldHeadings(template string) string {
@@ -81,8 +111,11 @@ func unlisted(spec flags.Spec) flags.Spec {
 	return spec
 }
 
-// listedFlag shows a flag in help.
-type listedFlag struct{ flags.Spec }
+// listedFlag shows a flag in help, after the heading of its group if it is the first of that.
+type listedFlag struct {
+	flags.Spec
+	heading string
+}
 
 func (f listedFlag) Apply(*flag.FlagSet) error { return nil }
 func (f listedFlag) Names() []string           { return []string{f.Name} }
@@ -90,11 +123,20 @@ func (f listedFlag) IsSet() bool               { return false }
 func (f listedFlag) IsVisible() bool           { return !f.Hidden }
 
 func (f listedFlag) String() string {
-	names := []string{"--" + f.Name}
-	for _, alias := range f.Aliases {
+	line := fmt.Sprintf("%s  %s\t%s", f.heading, spelling(f.Spec), f.Usage)
+	if f.Default != "" {
+		line += " (default: " + f.Default + ")"
+	}
+	return line
+}
+
+// spelling writes a flag with its other names and its value, as in "--file, -f PATH".
+func spelling(spec flags.Spec) string {
+	names := []string{"--" + spec.Name}
+	for _, alias := range spec.Aliases {
 		names = append(names, strings.Repeat("-", min(2, len(alias)))+alias)
 	}
-	return fmt.Sprintf("%s %s\t%s", strings.Join(names, ", "), f.Arg, f.Usage)
+	return strings.TrimSpace(strings.Join(names, ", ") + " " + spec.Arg)
 }
 
 // overview answers a command line without a command: it lists the providers found, and the commands.
@@ -122,6 +164,12 @@ func unknownCommand(name string, args ...string) error {
 			words = "WORDS"
 		}
 		return unknown.Hint("to search your runs, write: council result %s", words)
+	}
+	if router := registry.Router(); strings.Contains(name, ":") || name == "this" {
+		prefix, _, _ := strings.Cut(strings.ToLower(name), ":")
+		if p := cmp.Or(router.Prefixes[prefix], router.Prefixes["council "+prefix]); p != "" {
+			return unknown.Hint("in a terminal, write: council %s \"…\"", p)
+		}
 	}
 	return unknown.Hint("to ask a question, write: council ask \"…\"; `council --help` lists the commands").
 		Suggest(strings.ToLower(name), commandNames())

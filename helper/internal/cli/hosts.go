@@ -25,9 +25,10 @@ func hookCommand() command {
 		name: "hook", args: strings.Join(hook.Events, " | "), maxWords: 1, summary: "answer a host's event, given as JSON on standard input",
 		examples: []string{"hook stop", "hook stop --always --exit-code"},
 		flags: []flags.Spec{
-			flags.String(&opts.payload, "payload", "JSON", "the event, in place of standard input"),
+			flags.String(&opts.payload, "payload", "JSON", "take the event from this text").WithDefault("standard input"),
 			flags.Bool(&opts.always, "always", "act as if the gate were on, with the standing roster"),
-			flags.Bool(&opts.exitCode, "exit-code", "send the agent back by exit status 2, with the reason on standard error"),
+			flags.Bool(&opts.exitCode, "exit-code", "send the agent back by exit status 2, with the reason on standard error").
+				WithDefault("only for a stop without flags"),
 		},
 		run: opts.run,
 	}

@@ -22,8 +22,9 @@ func withStaging(panel command) command {
 	opts := new(panelOptions)
 	panel.args, panel.run = "[QUESTION]", opts.run
 	panel.flags = []flags.Spec{
-		flags.String(&opts.rolesFile, "roles-file", "PATH", "the roles, as JSON, in a private directory such as stage makes"),
-		flags.String(&opts.contextFile, "context-file", "PATH", "the working context, in the same directory (or else standard input)"),
+		flags.String(&opts.rolesFile, "roles-file", "PATH", "read the roles from this JSON file, in a private directory such as stage makes").
+			WithDefault("roles that fit the question"),
+		flags.String(&opts.contextFile, "context-file", "PATH", "read the working context from this file, in the same directory").WithDefault("standard input"),
 		flags.String(&opts.checkDir, "check-staging-dir", "DIR", "check DIR/roles.json, DIR/context.md and the providers, and start nothing"),
 		unlisted(flags.String(&opts.access, "access", "LEVEL", "")),
 	}

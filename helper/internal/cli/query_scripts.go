@@ -25,7 +25,7 @@ func withRosterLists(ask command) command {
 	start, opts := ask.run, new(rosterListOptions)
 	ask.flags = []flags.Spec{
 		flags.Bool(&opts.listDefault, "list-default", "print the seats that would answer, and ask nobody"),
-		flags.Bool(&opts.listAvailable, "list-available", "also print who is left out, and why"),
+		flags.Bool(&opts.listAvailable, "list-available", "print those seats, and who is left out and why"),
 	}
 	ask.run = func(ctx context.Context, in *invocation) error {
 		if !opts.listDefault && !opts.listAvailable {

@@ -33,10 +33,10 @@ func nextCommand() command {
 		examples: []string{"next last", "next last --budget 2.50", "next last --quorum 2", "next last recheck"},
 		flags: []flags.Spec{
 			request.FormatFlag,
-			request.BudgetFlag.Func(func(usd string) (err error) { opts.Budget, err = request.ParseBudget(usd); return err }),
+			request.BudgetFlag.WithDefault("the run's own").Func(func(usd string) (err error) { opts.Budget, err = request.ParseBudget(usd); return err }),
 			quorum.Func(func(n string) (err error) { opts.Quorum, err = config.ParseCount(n, 1); return err }),
-			flags.Bool(&opts.batched, "batched", "the host ran its subagents a few at a time"),
-			flags.Bool(&opts.simulated, "simulated", "the host has no subagents, and wrote every reply itself"),
+			flags.Bool(&opts.batched, "batched", "record that the host ran its subagents a few at a time"),
+			flags.Bool(&opts.simulated, "simulated", "record that the host has no subagents, and wrote every reply itself"),
 		},
 		opens: unconfined,
 		run:   opts.run,
@@ -97,8 +97,8 @@ func replyCommand() command {
 		examples: []string{"reply last answer.host < answer.md", `reply last answer.host --failed "the model is not available"`},
 		flags: []flags.Spec{
 			request.FormatFlag,
-			flags.String(&opts.model, "model", "ID", "the model that really ran"),
-			flags.String(&opts.failed, "failed", "WHY", "the task got no answer"),
+			flags.String(&opts.model, "model", "ID", "record the model that really ran").WithDefault("the one that was asked for"),
+			flags.String(&opts.failed, "failed", "WHY", "record that the task got no answer, and why"),
 		},
 		opens: unconfined,
 		run:   opts.run,
@@ -130,14 +130,14 @@ func resultCommand() command {
 	opts := new(resultOptions)
 	return command{
 		name: "result", args: "[RUN | WORDS | cancel RUN]", maxWords: anyWords, summary: "list or search the runs, show one, or cancel one",
-		examples: []string{"result", "result last --format markdown", "result --wait last", "result table lock", "result cancel last"},
+		examples: []string{"result", "result last --format markdown", "result k3v7qa -o report.html", "result --wait last", "result table lock", "result cancel last"},
 		flags: []flags.Spec{
 			request.FormatFlag,
 			flags.Bool(&opts.wait, "wait", "wait until a running run has ended"),
 			flags.Bool(&opts.quiet, "quiet", "show the result without the answers", "q"),
 			flags.Bool(&opts.post, "post", "publish the review of a pull request there, without asking any model again"),
 			flags.Bool(&opts.dryRun, "dry-run", "with --post, show the comments and post none"),
-			flags.String(&opts.output, "output", "PATH", "also write the whole report to a new file in the project", "o"),
+			flags.String(&opts.output, "output", "PATH", "also write the whole report to this file; in a host, only to a new one in the project", "o"),
 		},
 		run: opts.run,
 	}

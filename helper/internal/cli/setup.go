@@ -21,9 +21,9 @@ func statusCommand() command {
 		name: "status", aliases: []string{"setup"}, summary: "show which providers work, and how to fix the others",
 		examples: []string{"status", "status --live"},
 		flags: []flags.Spec{
-			request.FormatFlag,
+			plainFormat,
 			flags.Bool(&opts.live, "live", "make one tiny real call to each provider; this costs money"),
-			{Name: "providers", Aliases: []string{"models", "m"}, Arg: "SEATS", Usage: "check this roster"},
+			seatsFlag("check these seats"),
 		},
 		opens: unconfined,
 		run:   opts.run,

@@ -43,8 +43,17 @@ func protocolCommands() []command {
 // extensions add to a protocol's command the flags and subcommands that are not part of a request.
 var extensions = map[request.Protocol]func(command) command{
 	request.Ask:    withRosterLists,
+	request.Review: withArgs("[BRANCH | PATH | PULL-REQUEST | WHAT TO LOOK AT]"),
+	request.Plan:   withArgs("[PATH | TEXT]"),
 	request.Debate: withDebateVerbs,
 	request.Panel:  withStaging,
+}
+
+func withArgs(args string) func(command) command {
+	return func(c command) command {
+		c.args = args
+		return c
+	}
 }
 
 // startProtocol builds a request from the command line and standard input, and starts it.
@@ -61,7 +70,7 @@ func (in *invocation) startWithInput(ctx context.Context, req request.Request) (
 	hasWaited := false
 	if req.Stdin {
 		req.Input, err = in.readStdin(ctx, "the attachment", app.MaxInputBytes)
-	} else {
+	} else if !in.isOfPull(ctx, req) {
 		req.Input, hasWaited, err = in.readOwnInput(ctx)
 		req.Stdin = req.Input != nil
 	}

@@ -30,13 +30,6 @@ type File struct {
 // Role is a point of view that a seat is asked to take.
 type Role struct{ Name, Prompt string }
 
-// endpointFields are the lower-case forms of a provider's variables.
-var endpointFields = []string{
-	"base-url", "api-key", "api-key-env", "model", "kind", "display-name",
-	"max-tokens", "temperature", "vendor", "reasoning-effort", "api-version", "recency", "price", "command",
-	"context-window", "auth-token", "custom-headers", "org-id", "project-id",
-}
-
 var identifier = text.Pattern(`^[a-z0-9][a-z0-9_-]{0,63}$`)
 
 // IsIdentifier reports whether s may name a provider or a role. Such names reach file names and variables.
@@ -50,25 +43,6 @@ const (
 	trustedProject
 	untrustedProject
 )
-
-// Key describes a setting that has no flag.
-type Key struct {
-	Name, Usage, Default string
-	// UserOnly is set if it chooses where code is sent or grants a permission, so that a project's file may not have it.
-	UserOnly bool
-}
-
-// Keys are the settings that have no flag.
-var Keys = []Key{
-	{Name: "rosters", Usage: "give names to lists of seats, as in `rosters: {fast: [openai, gemini]}`, for use wherever providers are listed"},
-	{Name: "custom-roles", Usage: "define roles for --roles, each with a `prompt` and perhaps a `name`"},
-	{Name: "version", Usage: "state the format of the file", Default: "1"},
-	{Name: "endpoints", Usage: "set up providers, each with the fields listed under Providers below", UserOnly: true},
-	{Name: "catalog", Usage: "give a model a `vendor`, `context-window`, `max-output` or `price`", UserOnly: true},
-	{Name: "allow-commands", Usage: "let a host attach the output of a command with `cmd:`", Default: "false", UserOnly: true},
-	{Name: "allow-no-redact", Usage: "let a host pass --no-redact", Default: "false", UserOnly: true},
-	{Name: "allow-post", Usage: "let a host publish a review with --post", Default: "false", UserOnly: true},
-}
 
 // parseFile parses the content of a settings file. path is for error messages.
 func parseFile(path string, data []byte, kind fileKind) (File, error) {
@@ -114,7 +88,7 @@ const NotAValue = "{…}"
 func (f *File) add(e entry) (err error) {
 	switch e.key {
 	case "endpoints":
-		f.Endpoints, err = parseGroups(e, endpointFields)
+		f.Endpoints, err = parseGroups(e, KeyNames(EndpointKeys))
 	case "catalog":
 		f.Catalog, err = parseCatalog(e)
 	case "custom-roles":

@@ -24,11 +24,27 @@ type Spec struct {
 	Takes func(word string) bool
 	// More lets the flag take several words, as from "--file *.go". It reports whether word, after the first
 	// value, is another value. apart is set if the words are clearly apart from the question, and so need less proof.
-	More   func(first, word string, apart bool) bool
-	Usage  string
-	Hidden bool
+	More func(first, word string, apart bool) bool
+	// Usage says what the flag does, as a sentence without its capital and full stop.
+	Usage string
+	// Default says what holds without the flag, unless that is simply nothing or off.
+	Default string
+	// Choices are the values that completion offers.
+	Choices []string
+	// Group is its heading in help. A command's own flags have none, and come first.
+	Group string
+	// Setting is set if a settings file may give it. Variable names the environment variable that does.
+	Setting  bool
+	Variable string
+	Hidden   bool
 	// set is what [Store] calls with each value.
 	set func(text string) error
+}
+
+// WithDefault returns s with a description of its default.
+func (s Spec) WithDefault(value string) Spec {
+	s.Default = value
+	return s
 }
 
 // HasName reports whether name is the flag's name or one of its aliases.

@@ -194,10 +194,16 @@ func (r Repo) Branch(ctx context.Context) string {
 func (r Repo) DefaultBranch(ctx context.Context) string {
 	out, _ := r.run(ctx, "symbolic-ref", "--quiet", "refs/remotes/origin/HEAD")
 	remote := strings.TrimPrefix(strings.TrimSpace(out), "refs/remotes/")
-	branches, _ := r.run(ctx, "for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads", "refs/remotes/origin")
+	branches := r.Branches(ctx)
 	candidates := []string{remote, "origin/main", "origin/master", "main", "master", "trunk"}
-	branch, _ := slice.Find(candidates, func(name string) bool { return slices.Contains(strings.Fields(branches), name) })
+	branch, _ := slice.Find(candidates, func(name string) bool { return slices.Contains(branches, name) })
 	return branch
+}
+
+// Branches lists the local branches, and those of origin.
+func (r Repo) Branches(ctx context.Context) []string {
+	out, _ := r.run(ctx, "for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads", "refs/remotes/origin")
+	return strings.Fields(out)
 }
 
 // Contains reports whether branch has all the commits of other. Each must be HEAD, or a name that IsBranch accepts.

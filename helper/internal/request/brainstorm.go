@@ -27,8 +27,8 @@ var deliberations = []Protocol{Brainstorm, Challenge}
 
 func brainstormOptions(r *Request) []option {
 	return []option{
-		setting("effort", "LEVEL", "light (4 calls) or full (up to 7); unset, only a simple look-up is light", setChoice(&r.Effort, Light, Full)),
-		setting("domain", "FIELD", "what the seats focus on: code, architecture, writing, research or general (inferred)", r.setDomain),
+		choice("effort", "LEVEL", "hold a light council of 4 calls, or a full one of up to 7", &r.Effort, Light, Full).byDefault("full, but light for a simple look-up"),
+		setting("domain", "FIELD", "focus the seats on code, architecture, writing, research or general", r.setDomain).byDefault("inferred from the question"),
 		setting("verbose", "", "also show how each reply in each phase opens", setSwitch(&r.Verbose)),
 		setting("raw", "", "also show every reply whole", setSwitch(&r.Raw)),
 	}

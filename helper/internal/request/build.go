@@ -14,7 +14,13 @@ import (
 )
 
 // FormatFlag is shared with the commands that show a run without starting one.
-var FormatFlag = flags.Spec{Name: "format", Arg: "FORMAT", Usage: "one of " + strings.Join(Formats, ", ")}
+var FormatFlag = flags.Spec{
+	Name: "format", Arg: "FORMAT", Choices: Formats, Default: "laid out in a terminal, brief in a pipe",
+	Usage: "print brief, markdown, json, toon or html; for a review also sarif, github or codequality; for an ask also rounds",
+}
+
+// CodeReviewGroup is the heading in help of the flags that a review shares with a decision.
+const CodeReviewGroup = "With --mode code-review"
 
 // Flags describes the flags of a protocol, or of all protocols if p is empty.
 // cfg may be nil where the flags are only listed.
@@ -29,6 +35,11 @@ func Flags(ctx context.Context, cfg *config.Config, p Protocol) []flags.Spec {
 		case "exclude":
 			o.More = isFromSameGlob(cfg)
 		}
+		// Review and decide accept each other's flags, which act only in code-review mode.
+		if p == Review && slices.Contains(o.only, Decide) && !slices.Contains(o.only, Plan) {
+			o.Group = CodeReviewGroup
+		}
+		o.Hidden = o.Hidden || slices.Contains(o.idleIn, p) || p == Decide && slices.Contains(o.only, Plan)
 		if p == "" || o.appliesTo(p) {
 			specs = append(specs, o.Spec)
 		}
@@ -88,8 +99,8 @@ func (r *Request) applyFiles(cfg *config.Config) error {
 func environmentSettings(cfg *config.Config) []config.Setting {
 	var settings []config.Setting
 	for _, o := range options {
-		if value := cfg.Env.Get(o.variable); o.variable != "" && value != "" {
-			settings = append(settings, config.Setting{Name: o.Name, Text: value, Origin: o.variable})
+		if value := cfg.Env.Get(o.Variable); o.Variable != "" && value != "" {
+			settings = append(settings, config.Setting{Name: o.Name, Text: value, Origin: o.Variable})
 		}
 	}
 	return settings
@@ -101,7 +112,7 @@ func CheckSettings(settings []config.Setting) error { return new(Request).applyS
 func (r *Request) applySettings(settings []config.Setting) error {
 	for _, s := range settings {
 		o, ok := findOption(s.Name, r.Protocol)
-		if !ok || !o.setting {
+		if !ok || !o.Setting {
 			return unknownSetting(s, ok)
 		}
 		if s.Text == config.NotAValue {
@@ -190,9 +201,9 @@ func unknownSetting(s config.Setting, isFlag bool) error {
 		return fault.New(fault.BadConfig, "%s cannot be a standing setting", s.Origin).
 			Hint("remove it, and pass --%s when you need it", s.Name)
 	}
-	names := slice.Map(config.Keys, func(k config.Key) string { return k.Name })
+	names := config.KeyNames(config.Keys)
 	for _, o := range options {
-		if o.setting {
+		if o.Setting {
 			names = append(names, o.Name)
 		}
 	}

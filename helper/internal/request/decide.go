@@ -82,15 +82,19 @@ func (o DecideOptions) LeavesNothing() bool { return o.Artifacts == ArtifactsNon
 
 func decideOptions(r *Request) []option {
 	return []option{
-		flagOnly("mode", "MODE", "the lenses: decision, engineering, research or code-review", setChoice(&r.Mode, ModeDecision, ModeEngineering, ModeResearch, ModeCodeReview)),
-		setting("depth", "DEPTH", "the number of lenses: quick (3), standard (5) or deep (7)", setChoice(&r.Depth, DepthQuick, DepthStandard, DepthDeep)),
-		{setting: true, store: r.setDebateWhen, Spec: flags.Spec{
-			Name: "debate", Arg: "[WHEN]", Usage: "debate the leading proposal: auto (if the tally is in doubt), always or never",
+		flagOnly("mode", "MODE", "choose the lenses: decision, engineering, research or code-review", setChoice(&r.Mode, ModeDecision, ModeEngineering, ModeResearch, ModeCodeReview)).
+			offering(string(ModeDecision), string(ModeEngineering), string(ModeResearch), string(ModeCodeReview)).byDefault("inferred in a decision; none in a review"),
+		choice("depth", "DEPTH", "seat 3 lenses (quick), 5 (standard) or 7 (deep)", &r.Depth, DepthQuick, DepthStandard, DepthDeep).byDefault(string(DepthStandard)),
+		{store: r.setDebateWhen, idleIn: []Protocol{Review}, Spec: flags.Spec{
+			Name: "debate", Arg: "[WHEN]", Usage: "debate the leading proposal always, never, or if the tally is in doubt (auto)", Setting: true,
+			Default: string(DebateAuto), Choices: []string{string(DebateAuto), string(DebateAlways), string(DebateNever)},
 			Takes: func(word string) bool { return !strings.ContainsFunc(word, unicode.IsSpace) },
 		}},
-		setting("artifacts", "KIND", "what stays on disk: none, markdown, html or all", setChoice(&r.Artifacts, ArtifactsNone, ArtifactsMarkdown, ArtifactsHTML, ArtifactsAll)),
-		{setting: true, store: setChoice(&r.Context, ContextMinimal, ContextNormal, ContextExpanded), Spec: flags.Spec{Name: "context", Arg: "SCOPE", Hidden: true}},
-		flagOnly("specialist", "FIELD", "the expert that a deep council adds; the chair names one otherwise", setText(&r.Specialist)),
+		choice("artifacts", "KIND", "keep none, markdown, html or all of the reports on disk", &r.Artifacts, ArtifactsNone, ArtifactsMarkdown, ArtifactsHTML, ArtifactsAll).
+			byDefault(string(ArtifactsMarkdown)),
+		choice("context", "SCOPE", "send only named files (minimal), what the question is about (normal), or the project in any case (expanded)",
+			&r.Context, ContextMinimal, ContextNormal, ContextExpanded).byDefault(string(ContextNormal)).idle(Review),
+		flagOnly("specialist", "FIELD", "with --depth deep, add an expert in this field", setText(&r.Specialist)).byDefault("the chair names one"),
 	}
 }
 

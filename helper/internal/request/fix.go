@@ -18,7 +18,7 @@ const (
 )
 
 func fixOptions(r *Request) []option {
-	fix := flagOnly("fix", "[ROUNDS]", "have the agent fix the open findings and check again, for up to this many rounds (3)", r.setFix)
+	fix := flagOnly("fix", "[ROUNDS]", "have the agent fix the open findings and check again, for up to this many rounds, or 3 without a number", r.setFix)
 	fix.Takes = func(word string) bool { return len(word) == 1 && strings.Contains("0123456789", word) }
 	return []option{fix}
 }

@@ -53,12 +53,13 @@ func materialOptions(r *Request) []option {
 		flagOnly("file", "PATH", "attach a file, its lines (PATH:10-40), a directory or the output of 'cmd:COMMAND'; may repeat", addText(&r.Files), "f"),
 		flagOnly("diff", "[RANGE]", "attach a git range, or everything uncommitted", r.setDiff),
 		setting("exclude", "GLOB", "leave out the paths that match, as in .gitignore; may repeat", r.addExclusions),
-		flagOnly("stdin", "", "attach standard input", setSwitch(&r.Stdin)),
+		flagOnly("stdin", "", "attach standard input, even if a loop or a hook shares it or it is slow to start", setSwitch(&r.Stdin)).
+			byDefault("only a pipe or file given to this command"),
 		flagOnly("image", "PATH", "attach one png, jpg, webp or gif of up to 10 MB", setText(&r.Image)),
-		setting("auto-context", "", "take the question to be about this project, whatever its words", r.setAutoContext),
+		setting("auto-context", "", "take the question to be about this project, whatever its words", r.setAutoContext).idle(Review, Plan),
 		setting("no-auto-context", "", "send only what you attach, and allow no look-ups", r.setNoAutoContext),
 		flagOnly("no-redact", "", "send secret files and likely secrets as they are", setSwitch(&r.NoRedact)),
-		flagOnly("follow", "RUN", "go on from an earlier run, or from last", setText(&r.Follow)),
+		flagOnly("follow", "RUN", "go on from an earlier run: its id, the last six characters of that, or last", setText(&r.Follow)),
 	}
 }
 

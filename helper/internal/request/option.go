@@ -8,6 +8,7 @@ import (
 
 	"claude-council/helper/internal/config"
 	"claude-council/helper/internal/flags"
+	"claude-council/helper/internal/slice"
 )
 
 // option is one flag of the protocol commands, with its effect on a request.
@@ -15,9 +16,8 @@ type option struct {
 	flags.Spec
 	// only names the protocols that have it; none means all.
 	only []Protocol
-	// setting is true if a settings file may set it. variable names the environment variable that does.
-	setting  bool
-	variable string
+	// idleIn names those of them that accept it, but in which it does nothing. Their help leaves it out.
+	idleIn []Protocol
 	// store writes to the request that the option's table was made for, and set to any request.
 	store setter
 	set   func(r *Request, value string) error
@@ -33,13 +33,50 @@ func flagOnly(name, arg, usage string, store setter, aliases ...string) option {
 
 // setting is like flagOnly, for an option that a settings file may set too.
 func setting(name, arg, usage string, store setter, aliases ...string) option {
-	return option{Spec: flags.Spec{Name: name, Aliases: aliases, Arg: arg, Usage: usage}, store: store, setting: true}
+	return option{Spec: flags.Spec{Name: name, Aliases: aliases, Arg: arg, Usage: usage, Setting: true}, store: store}
 }
 
 // fromEnv lets an environment variable set the option.
 func (o option) fromEnv(variable string) option {
-	o.variable = variable
+	o.Variable = variable
 	return o
+}
+
+// shared is like setting, for a flag that other commands have too.
+func shared(spec flags.Spec, store setter) option {
+	spec.Setting = true
+	return option{Spec: spec, store: store}
+}
+
+// choice returns a setting whose value is one of choices.
+func choice[T ~string](name, arg, usage string, field *T, choices ...T) option {
+	return setting(name, arg, usage, setChoice(field, choices...)).offering(slice.Map(choices, func(c T) string { return string(c) })...)
+}
+
+// offering sets the values that completion offers.
+func (o option) offering(choices ...string) option {
+	o.Choices = choices
+	return o
+}
+
+// byDefault describes what holds without the option.
+func (o option) byDefault(value string) option {
+	o.Default = value
+	return o
+}
+
+// idle names protocols in which the option does nothing.
+func (o option) idle(in ...Protocol) option {
+	o.idleIn = in
+	return o
+}
+
+// inGroup sets the heading under which help lists the options.
+func inGroup(group string, list []option) []option {
+	for i := range list {
+		list[i].Group = group
+	}
+	return list
 }
 
 // optionsOf lists the options of a table, which binds each to a field of a request. only names the protocols that have them.

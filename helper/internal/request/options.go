@@ -21,7 +21,10 @@ const MaxSeats = 1000
 var Formats = []string{"brief", "markdown", "json", "toon", "html", "sarif", "github", "codequality", "rounds"}
 
 var options = slices.Concat(
-	optionsOf(seatOptions), optionsOf(materialOptions), optionsOf(roundOptions), optionsOf(outputOptions),
+	inGroup("What is sent", optionsOf(materialOptions)),
+	inGroup("Who answers", optionsOf(seatOptions)),
+	inGroup("Time and cost", optionsOf(roundOptions)),
+	inGroup("Output", optionsOf(outputOptions)),
 	optionsOf(askOptions, Ask),
 	optionsOf(brainstormOptions, deliberations...),
 	optionsOf(choiceOptions, Vote, Decide),
@@ -33,14 +36,24 @@ var options = slices.Concat(
 	optionsOf(fixOptions, Review),
 	optionsOf(panelOptions, Panel))
 
+// ProvidersFlag is shared with the commands that check or choose seats without starting a run.
+var ProvidersFlag = flags.Spec{
+	Name: "providers", Aliases: []string{"models", "m"}, Arg: "SEATS", Setting: true, Variable: "COUNCIL_PROVIDERS",
+	Usage: "seat these, separated by commas: provider[:model][@effort], a model's name or a roster's", Default: "those that are set up",
+}
+
 func seatOptions(r *Request) []option {
 	return []option{
-		setting("providers", "SEATS", "who answers: provider[:model][@effort], separated by commas", r.setProviders, "models", "m").fromEnv("COUNCIL_PROVIDERS"),
-		setting("roles", "ROLES", "roles, presets or your own words for one, given to the seats in order", setParsed(&r.Roles, parseRoleNames)),
-		setting("chair", "SEAT", "who writes the synthesis: a seat, a provider, host or none", setText(&r.Chair)),
+		{store: r.setProviders, Spec: ProvidersFlag},
+		setting("roles", "ROLES", "give the seats these roles in order: built-in ones, a preset or your own words", setParsed(&r.Roles, parseRoleNames)).
+			byDefault("the command's own"),
+		setting("chair", "SEAT", "choose who sums up: a seat, host or none", setText(&r.Chair)).
+			byDefault("a seat; none in a review, vote, debate or panel"),
 		setting("local", "", "seat the host's own subagents instead of providers", setSwitch(&r.Local)),
-		setting("host-models", "MODELS", "the models for the host's subagents, the preferred ones first", setParsed(&r.HostModels, parseList)).fromEnv("COUNCIL_HOST_MODELS"),
-		flagOnly("access", "LEVEL", "what agent CLIs may do in the project: none or read", r.setAccess),
+		setting("host-models", "MODELS", "give the host's subagents these models, the preferred ones first", setParsed(&r.HostModels, parseList)).
+			fromEnv("COUNCIL_HOST_MODELS").byDefault("the host's usual ones"),
+		flagOnly("access", "LEVEL", "say what agent CLIs may do in the project: none or read", r.setAccess).
+			offering("none", "read").byDefault("none; read in a panel"),
 	}
 }
 
@@ -76,7 +89,7 @@ func (r *Request) setAccess(value string) error {
 }
 
 // BudgetFlag is shared with the command that continues a run.
-var BudgetFlag = flags.Spec{Name: "budget", Arg: "USD", Usage: "spend no more than this on the run; twice its real cost is enough"}
+var BudgetFlag = flags.Spec{Name: "budget", Arg: "USD", Usage: "spend at most this many dollars on the run; twice its real cost is enough", Default: "no limit"}
 
 // ParseBudget reads dollars, with or without their sign.
 func ParseBudget(value string) (*float64, error) {
@@ -86,12 +99,13 @@ func ParseBudget(value string) (*float64, error) {
 
 func roundOptions(r *Request) []option {
 	return []option{
-		setting("verbosity", "LEVEL", "length of the answers: brief, standard or detailed", setChoice(&r.Verbosity, Brief, Standard, Detailed)).fromEnv("COUNCIL_VERBOSITY"),
-		setting("quorum", "N", "need N answers, and stop waiting for the rest", setCount(&r.Quorum, 1, MaxSeats)),
-		setting("grace", "DURATION", "how long to wait once the quorum is met (10s)", r.setGrace),
-		{Spec: BudgetFlag, setting: true, variable: "COUNCIL_BUDGET", store: setParsed(&r.Budget, ParseBudget)},
-		setting("seed", "N", "fix the order in which judges see the answers", setParsed(&r.Seed, parseSeed)),
-		setting("no-cache", "", "neither read nor write cached answers", setSwitch(&r.NoCache)),
+		choice("verbosity", "LEVEL", "ask for brief, standard or detailed answers", &r.Verbosity, Brief, Standard, Detailed).
+			fromEnv("COUNCIL_VERBOSITY").byDefault(string(Standard)),
+		setting("quorum", "N", "require N answers, and stop waiting for the rest", setCount(&r.Quorum, 1, MaxSeats)).byDefault("the command's own"),
+		setting("grace", "DURATION", "with --quorum, wait this long for the rest once it is met", r.setGrace).byDefault(Request{}.GracePeriod().String()),
+		shared(BudgetFlag, setParsed(&r.Budget, ParseBudget)).fromEnv("COUNCIL_BUDGET"),
+		setting("seed", "N", "fix the order in which seats are shown each other's answers", setParsed(&r.Seed, parseSeed)).byDefault("chosen for each run"),
+		setting("no-cache", "", "neither read nor write cached answers", setSwitch(&r.NoCache)).idle(Panel),
 	}
 }
 
@@ -112,8 +126,8 @@ func parseSeed(value string) (*uint64, error) {
 func outputOptions(r *Request) []option {
 	return []option{
 		setting("quiet", "", "show the result without the answers", setSwitch(&r.Quiet), "q"),
-		flagOnly("output", "PATH", "also write the whole report to this file", setText(&r.Output), "o"),
-		{Spec: FormatFlag, setting: true, store: setChoice(&r.Format, Formats...)},
+		flagOnly("output", "PATH", "also write the whole report to this file, in the format of its extension", setText(&r.Output), "o"),
+		shared(FormatFlag, setChoice(&r.Format, Formats...)),
 		flagOnly("async", "", "print the run's id at once, and go on in the background", setSwitch(&r.Async)),
 		flagOnly("dry-run", "", "show what would be sent and to whom, and call nobody", setSwitch(&r.DryRun)),
 		setting("no-pane", "", "open no side pane when a host runs the council in tmux", setSwitch(&r.NoPane)).fromEnv("COUNCIL_NO_PANE"),
@@ -124,6 +138,6 @@ func askOptions(r *Request) []option {
 	return []option{
 		setting("debate", "", "add a round in which the seats answer each other", r.setRebuttal),
 		flagOnly("agents", "", "have a subagent of the host judge each answer, and follow up where it is vague", setSwitch(&r.Agents)),
-		setting("members", "N", "how many subagents a local council has (4, at most 8)", setCount(&r.Members, 1, 8)),
+		setting("members", "N", "with --local, seat this many subagents, from 1 to 8", setCount(&r.Members, 1, 8)).byDefault("4"),
 	}
 }

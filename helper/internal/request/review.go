@@ -2,6 +2,7 @@ package request
 
 import (
 	"cmp"
+	"strconv"
 
 	"claude-council/helper/internal/flags"
 )
@@ -53,15 +54,17 @@ func (r Request) SelectsChange() bool { return r.Base != "" || r.Range != "" || 
 
 func reviewOptions(r *Request) []option {
 	return []option{
-		flagOnly("base", "BRANCH", "review everything since the merge base with this branch", setText(&r.Base)),
+		flagOnly("base", "BRANCH", "review everything since the merge base with this branch", setText(&r.Base)).
+			byDefault("what is uncommitted, or else this branch"),
 		{Spec: StagedFlag, store: setSwitch(&r.Index)},
-		flagOnly("post", "", "publish the review of a pull request there, as a summary and a thread for each finding", setSwitch(&r.Post)),
+		flagOnly("post", "", "publish the review of a pull request there, as a summary and a thread for each finding", setSwitch(&r.Post)).idle(Plan),
 		setting("fail-on-block", "", "exit 3 if a blocker stands", setSwitch(&r.FailOnBlock)),
 		setting("fail-on-unknown", "", "exit 4 if a judge's reply, or every check of a medium note, cannot be read", setSwitch(&r.FailOnUnknown)),
 		setting("strict", "", "exit 3 if a blocker stands, and 4 if any judge is missing", setSwitch(&r.Strict)),
-		setting("min-confidence", "N", "hide a lone low note whose judge is less sure than this", r.setMinConfidence),
+		setting("min-confidence", "N", "hide a lone low note whose judge is less sure than this, from 0 to 100", r.setMinConfidence).byDefault("0"),
 		setting("no-cross-check", "", "do not check lone blockers and medium notes", setSwitch(&r.NoCrossCheck)),
-		setting("max-parts", "N", "review a change over the size budget in up to N parts (8)", setCount(&r.MaxParts, 1, 100)),
+		setting("max-parts", "N", "review a change over the size budget in up to N parts", setCount(&r.MaxParts, 1, 100)).
+			byDefault(strconv.Itoa(ReviewOptions{}.MostParts())),
 	}
 }
 

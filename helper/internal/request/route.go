@@ -12,7 +12,7 @@ import (
 )
 
 // AsFlag is a skill's choice of protocol, for words that name none.
-var AsFlag = flags.Spec{Name: "as", Arg: "PROTOCOL", Usage: "the protocol for words that name none (ask)"}
+var AsFlag = flags.Spec{Name: "as", Arg: "PROTOCOL", Usage: "use this protocol for words that name none", Default: string(Ask)}
 
 // Router picks the protocol for a user's words. Package registry fills it from the table of protocols.
 type Router struct {

@@ -26,21 +26,21 @@ type VoteOptions struct {
 var TranscriptFlag = flags.Spec{Name: "full", Usage: "print the whole transcript"}
 
 func choiceOptions(r *Request) []option {
-	return []option{flagOnly("option", "TEXT", "something to choose; give two or more, or list them in the question", addText(&r.Options))}
+	return []option{flagOnly("option", "TEXT", "offer this as an option; give two or more, or list them in the question", addText(&r.Options))}
 }
 
 func voteOptions(r *Request) []option {
 	return []option{
-		setting("weights", "WEIGHTS", "what votes count for, by seat, model or provider: openai=2,ollama=0.5", setParsed(&r.Weights, parseWeights)),
+		setting("weights", "WEIGHTS", "weigh votes by seat, model or provider, as in openai=2,ollama=0.5", setParsed(&r.Weights, parseWeights)).byDefault("1 each"),
 		setting("all", "", "ask every seat, even once the outcome is settled", setSwitch(&r.All)),
 	}
 }
 
 func debateOptions(r *Request) []option {
 	return []option{
-		setting("max-rounds", "N", "stop after this many rounds without consensus (5)", setCount(&r.MaxRounds, 1, 100)),
+		setting("max-rounds", "N", "stop after this many rounds without consensus", setCount(&r.MaxRounds, 1, 100)).byDefault("5"),
 		setting("no-participate", "", "leave the debate to the judges, and take no turn yourself", setSwitch(&r.NoParticipate)),
-		{Spec: TranscriptFlag, setting: true, store: setSwitch(&r.Transcript)},
+		shared(TranscriptFlag, setSwitch(&r.Transcript)),
 	}
 }
 

@@ -21,8 +21,8 @@ BLOCKER: high | these assignments undo one another | totals.py:5-29
 QUOTE: total_5 = 0
 `)
 	onBothForges(t, model, func(t *testing.T, p *project) {
-		p.Commit(fakeforge.Base, files{"totals.py": lines(1, 30, "total_%d = 0")})
-		p.Commit(fakeforge.Head, files{"totals.py": strings.NewReplacer("_2 = 0", "_2 = None", "_29 = 0", "_29 = None").Replace(lines(1, 30, "total_%d = 0"))})
+		p.Commit(fakeforge.Base, files{"totals.py": lines(30, "total_%d = 0")})
+		p.Commit(fakeforge.Head, files{"totals.py": strings.NewReplacer("_2 = 0", "_2 = None", "_29 = 0", "_29 = None").Replace(lines(30, "total_%d = 0"))})
 		p.review(blocked)
 		wantIn(t, p.wantThreads("totals.py open, 1 of ours", "totals.py open, 1 of ours"), "a caller far from any edit now breaks", "totals.py:15")
 	})
@@ -163,10 +163,10 @@ func TestOldLineIsSentOnlyForALineThatWasThere(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, fakeforge.GitLab, fakeforge.Reviewer)
 	const kept = "close(file)  # BUG: the handle is closed twice\n"
-	p.Commit(fakeforge.Base, files{"kept.py": kept, "before.py": lines(1, 9, "x = %d")})
+	p.Commit(fakeforge.Base, files{"kept.py": kept, "before.py": lines(9, "x = %d")})
 	p.Commit(fakeforge.Head, files{
 		"mean.py": faulty, "kept.py": "with file:\n    pass\n" + kept,
-		"before.py": "", "renamed.py": lines(1, 9, "x = %d") + "del y  # BUG: y is not defined\n",
+		"before.py": "", "renamed.py": lines(9, "x = %d") + "del y  # BUG: y is not defined\n",
 	})
 	p.review(blocked)
 	p.wantThreads("kept.py open, 1 of ours", meanThread, "renamed.py open, 1 of ours")

@@ -59,7 +59,7 @@ const (
 )
 
 // header keeps what is added above it out of the hunks below it.
-var header = lines(1, 8, "# note %d")
+var header = lines(8, "# note %d")
 
 // withFault opens the pull request, with one fault.
 func (p *project) withFault() {
@@ -74,15 +74,15 @@ func saying(findings string) func(fakevendor.Request) fakevendor.Reply {
 	return func(r fakevendor.Request) fakevendor.Reply {
 		footer := fmt.Sprintf("BLOCKERS: %d\n%s", strings.Count(findings, "BLOCKER:"), findings)
 		if claims := strings.Count(r.Prompt, "## Claim "); claims > 0 {
-			footer = lines(1, claims, "CHECK: %d | confirmed | it is so")
+			footer = lines(claims, "CHECK: %d | confirmed | it is so")
 		}
 		return fakevendor.Reply{Text: footerKey.FindStringSubmatch(r.Prompt)[1] + "\n" + footer}
 	}
 }
 
-func lines(from, to int, format string) string {
+func lines(count int, format string) string {
 	var out strings.Builder
-	for n := from; n <= to; n++ {
+	for n := 1; n <= count; n++ {
 		fmt.Fprintf(&out, format+"\n", n)
 	}
 	return out.String()

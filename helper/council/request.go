@@ -29,7 +29,7 @@ type GateFlags = request.GateFlags
 
 // VoteOptions is the part of a Request for vote and debate.
 //
-// Its fields are Options, Weights, All, MaxRounds, NoParticipate, Transcript. See [request.VoteOptions].
+// Its fields are Options, Weights, All, MaxRounds, NoParticipate, Transcript, OpensWithoutVerdict. See [request.VoteOptions].
 type VoteOptions = request.VoteOptions
 
 // DecideOptions is the part of a Request for decide.

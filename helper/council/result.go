@@ -67,7 +67,7 @@ const (
 
 // Deliberation is the result of challenge.
 //
-// Its fields are Triage, Ruling. See [record.Deliberation].
+// Its fields are Triage, Ruling, Claim. See [record.Deliberation].
 type Deliberation = record.Deliberation
 
 // VoteResult is the result of vote.

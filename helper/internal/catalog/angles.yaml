@@ -4,8 +4,8 @@ angles:
     name: Depth
     prompt: >-
       Go further into the problem than anyone else will. Work out what is really being asked, which constraint
-      decides it, and what follows a year after each choice. Prefer one line of reasoning carried to its end
-      over a survey.
+      decides it, and what follows a year after each choice. Carry the reasoning behind your main answer
+      to its end.
   - id: practice
     name: Practice
     prompt: >-

@@ -54,14 +54,15 @@ func (d *decisionState) advise(ctx context.Context) error {
 func (d *decisionState) adviceTurn(seat record.Seat) engine.Turn {
 	data := struct {
 		protocol.Speaker
-		Research, Withheld bool
-		Manifest           *material.Manifest
-		Cases              *casesBrief
+		Research, Withheld, Cites bool
+		Manifest                  *material.Manifest
+		Cases                     *casesBrief
 	}{Speaker: d.SpeakerFor(seat), Cases: d.briefFor(seat), Research: d.Request.Mode == request.ModeResearch}
 	if seat.Role.ID == auditorLens {
 		data.Manifest = &d.Material.Manifest
 	}
 	data.Withheld = seat.Role.ID == outsiderLens
+	data.Cites = !data.Withheld && len(d.Material.Items)+len(d.Material.Background) > 0
 	turn := d.NewTurn(d.template("decide-advise"), data)
 	if data.Withheld {
 		d.SetContext(&turn, d.NewContext(material.Material{}, d.Request.Question))

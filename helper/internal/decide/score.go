@@ -50,9 +50,6 @@ func (d *decisionState) score(ctx context.Context) error {
 	if len(d.Ballots) < d.size.ReviewerQuorum {
 		return quorumError(len(d.Ballots), len(reviewers), d.size.ReviewerQuorum, "reviewers gave a ballot that could be read")
 	}
-	if len(d.Ballots) == 1 {
-		d.Warn("One reviewer scored the proposals, so their position in its prompt was not controlled.")
-	}
 	d.Tally = d.countBallots(d.Ballots)
 	d.OwnVendor = d.ownVendorRatings(readings)
 	return nil

@@ -114,12 +114,14 @@ func (c *challenge) readTriage(call record.Call) (record.Triage, error) {
 	return record.Triage{Consensus: record.Consensus(consensus), Leader: leader, Seat: c.Drafts[slices.Index(letters, leader)].Seat}, nil
 }
 
-func (c *challenge) readRuling(call record.Call) (record.Ruling, error) {
+// readRuling reads the ruling and, if the chair gave it, whether the asker's claim held.
+func (c *challenge) readRuling(call record.Call) (record.Deliberation, error) {
 	if call.Status == record.Cut {
-		return "", errors.New("it stopped before its end")
+		return record.Deliberation{}, errors.New("it stopped before its end")
 	}
 	ruling, err := c.readLine(call, "RULING", string(record.Survived), string(record.Modified), string(record.Overturned))
-	return record.Ruling(ruling), err
+	claim, _ := c.readLine(call, "CLAIM", string(record.ClaimHolds), string(record.ClaimHoldsInPart), string(record.ClaimFails))
+	return record.Deliberation{Ruling: record.Ruling(ruling), Claim: record.ClaimRuling(claim)}, err
 }
 
 // triageLines are removed from a triage before it is shown again, so that a later reply cannot copy them.
@@ -169,16 +171,16 @@ func (c *challenge) synthesise(ctx context.Context) error {
 	call, _, err := c.s.AskChair(ctx, record.SynthesisRound, turn)
 	if err == nil {
 		ruling, unreadable := c.readRuling(call)
-		c.recordRuling(Parsed[record.Ruling]{Call: call, Value: ruling, Unreadable: unreadable})
+		c.recordRuling(Parsed[record.Deliberation]{Call: call, Value: ruling, Unreadable: unreadable})
 	}
 	return err
 }
 
 // recordRuling stores the chair's reply as the synthesis, and its ruling if that could be read.
-func (c *challenge) recordRuling(ruling Parsed[record.Ruling]) {
+func (c *challenge) recordRuling(ruling Parsed[record.Deliberation]) {
 	c.s.Result.Synthesis = ruling.Text
 	if ruling.Readable() {
-		c.s.Result.Ruling = ruling.Value
+		c.s.Result.Ruling, c.s.Result.Claim = ruling.Value.Ruling, ruling.Value.Claim
 	} else if ruling.Answered() {
 		c.s.Warn(fmt.Sprintf("There is no ruling, because the chair's could not be read: %v.", ruling.Unreadable))
 	}

@@ -41,6 +41,7 @@ var Debate = Protocol{
 	Prepare: func(req *request.Request) error {
 		req.Chair = cmp.Or(req.Chair, request.ChairNone)
 		req.MaxRounds = cmp.Or(req.MaxRounds, defaultDebateRounds)
+		req.OpensWithoutVerdict = true
 		return RequireQuestion(req)
 	},
 	Need: func(req request.Request) roster.Need {
@@ -74,8 +75,9 @@ type debateState struct {
 // transcriptEntry is a turn as the other speakers see it, without its author.
 type transcriptEntry struct {
 	Response
-	Round   int
-	Verdict record.Stance
+	Round           int
+	Verdict         record.Stance
+	Opens, ByCaller bool
 	// Added are the paths of the files that came with the turn.
 	Added []string
 }
@@ -146,12 +148,13 @@ func (d *debateState) requireSpeakers() error {
 func (d *debateState) takeTurn(ctx context.Context, seat record.Seat) error {
 	own := record.Letter(slices.IndexFunc(d.Seats, func(s record.Seat) bool { return s.ID == seat.ID }))
 	_, hasOpened := d.Openings[seat.ID]
+	byCaller := seat.Provider == record.CallerProvider
 	turn := d.NewTurn("debate-turn", struct {
-		Transcript       []transcriptEntry
-		Speaker          Speaker
-		Label            string
-		HasOpened, Asked bool
-	}{d.transcript, d.SpeakerFor(seat), own, hasOpened, d.asked && seat.Provider != record.CallerProvider})
+		Transcript                 []transcriptEntry
+		Speaker                    Speaker
+		Label                      string
+		HasOpened, Asked, ByCaller bool
+	}{d.transcript, d.SpeakerFor(seat), own, hasOpened, d.asked && !byCaller, byCaller})
 	turn.Seat, turn.Step, turn.Shown = seat, strconv.Itoa(d.Rounds), d.shownLabels()
 	turn.Image, turn.Optional = true, true
 
@@ -160,7 +163,7 @@ func (d *debateState) takeTurn(ctx context.Context, seat record.Seat) error {
 		return err
 	}
 	var added []string
-	if seat.Provider == record.CallerProvider {
+	if byCaller {
 		if added = d.readCaller(&r); d.Stopped && r.Text == "" {
 			return nil
 		}
@@ -170,12 +173,16 @@ func (d *debateState) takeTurn(ctx context.Context, seat record.Seat) error {
 		taken := record.DebateTurn{
 			Round: d.Rounds, Seat: seat.ID, Label: own, Position: firstLineOf(r.Text), Call: r.ID, Verdict: cmp.Or(r.Value, record.NoStance),
 		}
+		// The first speaker has nobody to differ from, so it stands by the only position there is.
+		if taken.Opens = len(d.Turns) == 0 && !byCaller && r.Readable() && r.Value == ""; taken.Opens {
+			taken.Verdict = record.Agree
+		}
 		if !hasOpened {
 			d.Openings[seat.ID] = taken.Position
 		}
 		d.Verdicts[seat.ID] = taken.Verdict
 		d.Turns, d.calls = append(d.Turns, taken), append(d.calls, r.Call)
-		d.transcript = append(d.transcript, transcriptEntry{d.anonymousResponse(own, r.Call), d.Rounds, taken.Verdict, added})
+		d.transcript = append(d.transcript, transcriptEntry{d.anonymousResponse(own, r.Call), d.Rounds, taken.Verdict, taken.Opens, byCaller, added})
 	}
 	d.Dissent = d.Dissent[:0]
 	for _, last := range d.LastTurns() {
@@ -221,12 +228,13 @@ func (d *debateState) readCaller(r *Parsed[record.Stance]) (added []string) {
 	return added
 }
 
-// askAndParse plays a turn and reads its VERDICT line. The caller is never asked to repair its turn.
+// askAndParse plays a turn and reads its VERDICT line. Neither the caller nor the first speaker needs one.
 func (d *debateState) askAndParse(ctx context.Context, turn engine.Turn) (Parsed[record.Stance], error) {
 	quotable := append([]string{d.Context.Text}, slice.Map(d.transcript, func(earlier transcriptEntry) string { return earlier.Text })...)
 	stance := func(call record.Call) (record.Stance, error) {
 		word, err := verdictline.Word(call.Text, "VERDICT", []string{string(record.Agree), string(record.Disagree)}, quotable...)
-		if turn.Seat.Provider == record.CallerProvider {
+		opens := len(d.Turns) == 0 && d.Request.OpensWithoutVerdict && len(readLookUps(call.Text, d.Key)) == 0
+		if opens || turn.Seat.Provider == record.CallerProvider {
 			err = nil
 		}
 		return record.Stance(word), err

@@ -139,10 +139,11 @@ func withLetters(run *record.Run, letters map[string]string) *record.Run {
 	return &blind
 }
 
-// ownLetters lists who a seat was in the last earlier run. Another protocol names its seats otherwise, and then the model tells.
-func ownLetters(history []record.Exchange, seat record.Seat) []string {
+// ownLetter says who a seat was in the last earlier run. Another protocol names its seats otherwise, and then the model tells.
+// It is "" if the model had several seats, since their answers may contradict each other.
+func ownLetter(history []record.Exchange, seat record.Seat) string {
 	if len(history) == 0 {
-		return nil
+		return ""
 	}
 	own := slice.Filter(history[len(history)-1].AllReplies(), func(r record.EarlierReply) bool {
 		return r.Provider == seat.Provider && r.Model == seat.Model || r.Provider == "" && r.Seat == seat.ID
@@ -150,5 +151,8 @@ func ownLetters(history []record.Exchange, seat record.Seat) []string {
 	if sameSeat := slice.Filter(own, func(r record.EarlierReply) bool { return r.Seat == seat.ID }); len(sameSeat) > 0 {
 		own = sameSeat
 	}
-	return slice.Unique(slice.Map(own, func(r record.EarlierReply) string { return r.Letter }))
+	if letters := slice.Unique(slice.Map(own, func(r record.EarlierReply) string { return r.Letter })); len(letters) == 1 {
+		return letters[0]
+	}
+	return ""
 }

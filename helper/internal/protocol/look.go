@@ -53,7 +53,8 @@ func (s *Session) playLooking(ctx context.Context, name string, turns []engine.T
 	all := make([]*looking, len(turns))
 	for i, turn := range turns {
 		turn.MayLook = turn.MayLook && !turn.Chair && turn.Seat.Provider != record.CallerProvider
-		if turn.MayLook && !s.Project.ReadsItself(turn) {
+		// A reply that must be one JSON object has no place for look-ups.
+		if turn.MayLook && turn.Schema == nil && !s.Project.ReadsItself(turn) {
 			s.offerLookUps(&turn)
 		}
 		all[i] = &looking{turn: turn, first: turn.Step}

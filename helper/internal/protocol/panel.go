@@ -140,8 +140,11 @@ func playPanel(ctx context.Context, s *Session) error {
 func (s *Session) roleTurn(seat record.Seat) engine.Turn {
 	part := struct {
 		Speaker
-		Writes, BesideWriter, Composed, NoCode bool
-	}{s.SpeakerFor(seat), seat.Role.ID == s.Request.Writer, s.Request.Writer != "", s.Request.Composed, s.Request.Composed && !hasCode(s.Material)}
+		Writes, BesideWriter, Composed, NoCode, MarksClaims bool
+	}{
+		s.SpeakerFor(seat), seat.Role.ID == s.Request.Writer, s.Request.Writer != "",
+		s.Request.Composed, s.Request.Composed && !hasCode(s.Material), s.marksClaims(),
+	}
 	turn := engine.Turn{
 		Prompt: provider.Prompt{System: prompts.Render("panel-opening", part), Task: prompts.Render("panel-task", part)},
 		Access: s.Request.Access, Thread: s.Request.Session + "/" + seat.Role.ID,

@@ -46,24 +46,29 @@ var prompts = LoadPrompts(promptFiles)
 // NewTurn builds a turn from the template named task. Its prompt is complete, since no seat remembers anything between calls.
 func (s *Session) NewTurn(task string, data any) engine.Turn {
 	turn := engine.Turn{
-		Prompt: provider.Prompt{System: prompts.Render("system", nil), Task: s.prompts.Render(task, data)},
+		Prompt: provider.Prompt{System: prompts.Render("system", struct{ MarksClaims bool }{s.marksClaims()}), Task: s.prompts.Render(task, data)},
 		Access: s.Request.Access, Reused: s.reused,
 	}
 	s.SetContext(&turn, s.Context)
 	return turn
 }
 
+// marksClaims reports whether the asker has marked claims as checked or not, so that seats need the marks explained.
+func (s *Session) marksClaims() bool {
+	return strings.Contains(s.Context.Text, "OBSERVED") || strings.Contains(s.Context.Text, "NOT VERIFIED")
+}
+
 // Speaker is what the "speaker" and "length" templates tell a seat about itself.
 type Speaker struct {
 	Role      record.Role
 	Verbosity request.Verbosity
-	// Earlier lists the letters of the seat's own answers in the run that this one follows.
+	// Earlier is the letter of the seat's own answers in the run that this one follows.
 	Earlier string
 }
 
 // SpeakerFor describes a seat to itself.
 func (s *Session) SpeakerFor(seat record.Seat) Speaker {
-	return Speaker{Role: seat.Role, Verbosity: s.Request.Verbosity, Earlier: strings.Join(ownLetters(s.History, seat), " and ")}
+	return Speaker{Role: seat.Role, Verbosity: s.Request.Verbosity, Earlier: ownLetter(s.History, seat)}
 }
 
 // ReplyTurn builds a turn that shows a seat its own answer and the others'. The template gets .Own, .Others and .Speaker.

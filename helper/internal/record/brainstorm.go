@@ -15,7 +15,19 @@ type Deliberation struct {
 	Triage *Triage `json:"triage,omitempty"`
 	// Ruling says whether the leading draft (in a light challenge, the obvious answer) survived the attacks.
 	Ruling Ruling `json:"ruling,omitempty"`
+	// Claim says whether the asker's own claim or plan held. It is empty if they only asked a question, or the chair did not say.
+	Claim ClaimRuling `json:"claim,omitempty"`
 }
+
+// ClaimRuling is what a challenge made of the asker's claim.
+type ClaimRuling string
+
+// The values of the CLAIM line.
+const (
+	ClaimHolds       ClaimRuling = "HOLDS"
+	ClaimHoldsInPart ClaimRuling = "PARTLY"
+	ClaimFails       ClaimRuling = "FAILS"
+)
 
 // Triage is the chair's first reading of a challenge's drafts.
 type Triage struct {

@@ -47,6 +47,16 @@ type DebateTurn struct {
 	Position string `json:"position"`
 	Call     string `json:"call"`
 	Verdict  Stance `json:"verdict"`
+	// Opens marks a debate's first turn, which gives no verdict and counts as Agree.
+	Opens bool `json:"opens,omitempty"`
+}
+
+// Side is the turn's verdict as a reader is shown it.
+func (t DebateTurn) Side() string {
+	if t.Opens {
+		return "opened"
+	}
+	return string(t.Verdict)
 }
 
 // LastTurns lists each seat's latest turn, in speaking order.

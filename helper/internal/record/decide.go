@@ -94,6 +94,8 @@ type Judgement struct {
 	Premise string `json:"premise,omitempty"`
 	// OverrideReason is given exactly when the choice is not the tally's winner.
 	OverrideReason string `json:"override_reason,omitempty"`
+	// Agreeing lists the proposals that, by the chair's reading, recommend the same course as the decision.
+	Agreeing []string `json:"agreeing,omitempty"`
 }
 
 // FinalTally is the count that the chair saw: the debate's, or else the reviewers'. It may be nil.

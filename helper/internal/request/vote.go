@@ -20,6 +20,8 @@ type VoteOptions struct {
 	NoParticipate bool `json:"no_participate,omitempty"`
 	// Transcript is --full.
 	Transcript bool `json:"transcript,omitempty"`
+	// OpensWithoutVerdict is set on every new debate. One that was stored without it may have had its first turn repaired, and is replayed so.
+	OpensWithoutVerdict bool `json:"opens_without_verdict,omitempty"`
 }
 
 // TranscriptFlag is shared with the commands that go on with a debate.

@@ -30,7 +30,7 @@ func taskSubmission(id string) string { return filepath.Join(tasksDir, id+".subm
 // OpenTask writes a task's prompt, in parts if it is long, and fills in the task's paths.
 func (d Dir) OpenTask(task record.Task, prompt string) (record.Task, error) {
 	task.Prompt, task.Reply = d.File(taskPrompt(task.ID, 1)), d.File(taskReply(task.ID))
-	parts := split(prompt, partBytes)
+	parts := text.SplitMarkdown(prompt, partBytes)
 	for i, part := range parts {
 		if i+1 < len(parts) {
 			part = fmt.Sprintf("%s\n\n[This is part %d of %d. Read the next part before you answer: %s]\n",
@@ -44,19 +44,6 @@ func (d Dir) OpenTask(task record.Task, prompt string) (record.Task, error) {
 		}
 	}
 	return task, nil
-}
-
-// split cuts s into parts of at most size bytes, at line ends where it can.
-func split(s string, size int) []string {
-	var parts []string
-	for len(s) > size {
-		part := text.Head(s, size)
-		if i := strings.LastIndexByte(part, '\n'); i > size/2 {
-			part = part[:i+1]
-		}
-		parts, s = append(parts, part), s[len(part):]
-	}
-	return append(parts, s)
 }
 
 // Submit stores a reply that the host gave by command. Call it with the run's lock held.

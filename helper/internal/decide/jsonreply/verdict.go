@@ -7,6 +7,7 @@ import (
 
 	"claude-council/helper/internal/decide/tally"
 	"claude-council/helper/internal/record"
+	"claude-council/helper/internal/slice"
 )
 
 // noChoice is the choice of a chair who follows no proposal.
@@ -20,16 +21,18 @@ type Verdict struct {
 
 // VerdictSchema describes a Verdict.
 func (p Parser) VerdictSchema() Schema {
-	return objectOf(
-		field{"reasons", listOf(aString())},
-		field{"choice", oneOf(append(slices.Clone(p.Letters), noChoice)...)},
+	choice := fields{{"reasons", listOf(aString())}, {"choice", oneOf(append(slices.Clone(p.Letters), noChoice)...)}}
+	if !p.Options {
+		choice = append(choice, field{"agreeing", listOf(oneOf(p.Letters...))})
+	}
+	return objectOf(append(choice,
 		field{"override_reason", aString()},
 		field{"decision", aString()},
 		field{"first_action", aString()},
 		field{"would_change", listOf(aString())},
 		field{"premise", aString()},
 		field{"minority_report", aString()},
-	)
+	)...)
 }
 
 // ReadVerdict reads the chair's reply. A choice other than the tally's winner must come with its reason.
@@ -50,6 +53,7 @@ func (p Parser) ReadVerdict(reply, winner string) (Verdict, error) {
 	} else if !strings.EqualFold(letter, noChoice) {
 		return Verdict{}, fmt.Errorf(`"choice" must be one of %s, or %q`, p.letterList(), noChoice)
 	}
+	v.Agreeing = p.readAgreeing(o["agreeing"], v.Choice)
 	if v.Choice != winner {
 		v.OverrideReason = asText(o["override_reason"])
 		if v.OverrideReason == "" {
@@ -61,6 +65,20 @@ func (p Parser) ReadVerdict(reply, winner string) (Verdict, error) {
 		return Verdict{}, fmt.Errorf("%q is missing or empty", []string{"decision", "reasons", "first_action", "would_change"}[i])
 	}
 	return v, nil
+}
+
+// readAgreeing reads the proposals that back a verdict. The chosen one is among them, even if the chair lists only the others.
+func (p Parser) readAgreeing(given any, choice string) []string {
+	if given == nil || p.Options {
+		return nil
+	}
+	named := []string{choice}
+	for _, item := range asList(given) {
+		if letter, ok := p.readLetter(item); ok {
+			named = append(named, letter)
+		}
+	}
+	return slice.Filter(p.Letters, func(letter string) bool { return slices.Contains(named, letter) })
 }
 
 // RescoreSchema describes the referee's account of a debate. A new score sits within its concession, so there is none without one.

@@ -165,11 +165,15 @@ func (f *Forge) hubRepository(host string) object {
 
 func (f *Forge) hubPull(host string) object {
 	now := f.repo.now()
+	source := f.hubRepository(host)
+	if f.settings.Fork {
+		source["full_name"] = "author/shop"
+	}
 	return object{
 		"id": 9000 + Number, "node_id": "PR_42", "number": Number, "state": "open", "draft": false, "merged": false, "locked": false,
 		"title": f.settings.Title, "body": orNull(f.settings.Description), "user": f.hubUser(Author), "html_url": host + f.pullPath(),
 		"changed_files": len(f.repo.diff(now.mergeBase, now.head)), "merge_commit_sha": orNull(now.merge),
-		"head": object{"ref": Head, "sha": now.head, "repo": f.hubRepository(host)},
+		"head": object{"ref": Head, "sha": now.head, "repo": source},
 		"base": object{"ref": Base, "sha": now.base, "repo": f.hubRepository(host)},
 	}
 }

@@ -51,6 +51,8 @@ type Settings struct {
 	Unprepared int
 	// ResolveOutdated has GitLab resolve a thread whose line is changed, in the name of Maintainer as the one who pushed.
 	ResolveOutdated bool
+	// Fork puts the head of GitHub's pull request in another repository.
+	Fork bool
 	// PageSize is the most that a page holds, whatever is asked for.
 	PageSize int
 	// WriteLimit is the number of writes allowed in any Window.

@@ -91,7 +91,8 @@ func TestTheExampleSettingsLoad(t *testing.T) {
 	t.Parallel()
 	for _, p := range everyPage(t) {
 		for _, block := range p.blocks("yaml") {
-			if strings.Contains(block, "\njobs:") { // a workflow, which actionlint reads
+			// The files of GitHub Actions, GitLab CI and pre-commit have tests of their own.
+			if regexp.MustCompile(`(?m)^(jobs|include|repos):`).MatchString(block) {
 				continue
 			}
 			w := sandbox.New(t)

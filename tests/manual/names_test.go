@@ -35,7 +35,7 @@ func flagsByCommand(t *testing.T) map[string][]string {
 
 // foreign names are another program's, or wrong on purpose.
 var foreign = strings.Fields(`--restricted --allowedTools --add-dir --jobs --result --cancel --debat
-	COUNCIL_PROMPTS_DIR COUNCIL_RENDERER COUNCIL_DEBUG COUNCIL_ARGV_LIMIT COUNCIL_RICH_PROBE_TIMEOUT COUNCIL_JOBS_DIR COUNCIL_REPOSITORY COUNCIL_REF`)
+	COUNCIL_PROMPTS_DIR COUNCIL_RENDERER COUNCIL_DEBUG COUNCIL_ARGV_LIMIT COUNCIL_RICH_PROBE_TIMEOUT COUNCIL_JOBS_DIR`)
 
 func TestEveryCommandAndFlagExists(t *testing.T) {
 	t.Parallel()
@@ -92,7 +92,7 @@ func TestEveryPathAndComponentExists(t *testing.T) {
 
 func TestEveryModelAndVariableExists(t *testing.T) {
 	t.Parallel()
-	catalog, code := source(t, "helper/internal/catalog"), source(t, "helper", "scripts", ".ci")
+	catalog, code := source(t, "helper/internal/catalog"), source(t, "helper", "scripts", ".ci", "gitlab-job.yml")
 	model := regexp.MustCompile(`\b((?:gpt|claude|gemini|grok|kimi|deepseek|mistral)-[a-z-]*\d[\w.-]*\w)`)
 	// A provider's variables are put together from its name.
 	ofProvider := regexp.MustCompile(`_(API_KEY|BASE_URL|MODEL|KIND|COMMAND)$`)

@@ -77,9 +77,9 @@ func TestCodexPassesTheServerEverySetting(t *testing.T) {
 		}
 	}
 	wanted = append(wanted, matches(regexp.MustCompile(`(\w+_API_KEY)`), catalog)...)
-	// These are set for the server, or belong to a terminal.
+	// These are set for the server, or belong to a terminal or a CI job.
 	unneeded := strings.Fields(`COUNCIL_HOST COUNCIL_LAUNCHER COUNCIL_HEARTBEAT_SECS COUNCIL_THEME COUNCIL_NO_PANE COUNCIL_AUTO_CLOSE
-		COUNCIL_ATTENTION_THRESHOLD COUNCIL_NO_TTY_QUERY`)
+		COUNCIL_ATTENTION_THRESHOLD COUNCIL_NO_TTY_QUERY COUNCIL_FLAGS`)
 	slices.Sort(wanted)
 	for _, name := range slices.Compact(wanted) {
 		if !slices.Contains(manifest.Servers["council"].Passed, name) && !slices.Contains(unneeded, name) {

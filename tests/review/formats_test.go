@@ -186,3 +186,36 @@ func TestABriefOfAFloodKeepsItsOutcomeAndBlockers(t *testing.T) {
 		t.Errorf("%d bytes:\n%s", len(brief), brief)
 	}
 }
+
+func TestCodeQuality(t *testing.T) {
+	type issue struct {
+		Description, Fingerprint, Severity string
+		Check                              string `json:"check_name"`
+		Location                           struct {
+			Path  string
+			Lines struct{ Begin int }
+		}
+	}
+	w := reviewed(t)
+	run := sandbox.Decode[struct {
+		Result struct{ Findings []struct{ ID string } }
+	}](t, w.Must("council", "review", "--format", "json"))
+	var got []string
+	seen := map[string]bool{"": true}
+	for i, item := range sandbox.Decode[[]issue](t, w.Must("council", "result", "last", "--format", "codequality")) {
+		got = append(got, fmt.Sprint(item.Check, " ", item.Severity, " ", item.Location.Lines.Begin))
+		if item.Fingerprint != run.Result.Findings[i].ID || seen[item.Fingerprint] || item.Location.Path != oddName || item.Description == "" {
+			t.Errorf("%+v", item)
+		}
+		seen[item.Fingerprint] = true
+	}
+	const blocker = "council/blocker critical 1"
+	if want := []string{"council/blocker blocker 2", blocker, blocker, blocker, "council/note major 1"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+
+	judges(w, func(string) string { return "no count" })
+	if items := sandbox.Decode[[]issue](t, w.Must("council", "review", "--file", oddName, "--format", "codequality")); len(items) != 1 || items[0].Check != "council/inconclusive" {
+		t.Errorf("an inconclusive review has %+v", items)
+	}
+}

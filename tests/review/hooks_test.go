@@ -21,10 +21,20 @@ type hooked struct {
 func newHooked(t *testing.T) hooked {
 	w := sandbox.New(t)
 	w.Must("sh", "-ec", `git init -q -b main; git init -q --bare ~/remote; git remote add origin ~/remote`)
-	return hooked{w, t, judges(w, blockOnBug), read(t, filepath.Join(sandbox.Root(), "docs", "git-hooks.md"))}
+	server := w.Vendors(func(r fakevendor.Request) fakevendor.Reply {
+		footer := blockOnBug(r.Prompt)
+		if strings.Contains(r.Prompt, "# Claims to check") {
+			footer = "CHECK: 1 | refuted | the call is gone"
+			if strings.Contains(r.Prompt, "+bug()") {
+				footer = "CHECK: 1 | confirmed | it does"
+			}
+		}
+		return fakevendor.Reply{Text: keyLine.FindString(r.Prompt) + "\n" + footer}
+	}, "openai")
+	return hooked{w, t, server, read(t, filepath.Join(sandbox.Root(), "docs", "git-hooks.md"))}
 }
 
-// git runs a script that ends in a commit or a push, and returns the prompts that its hook sent.
+// git runs a script that ends in a commit or a push, and returns the prompts that its hook sent to the judge.
 func (h hooked) git(wantDone bool, script string) (prompts string) {
 	h.t.Helper()
 	before := len(h.server.Requests())
@@ -33,10 +43,12 @@ func (h hooked) git(wantDone bool, script string) (prompts string) {
 		h.t.Fatalf("%s: %+v", script, out)
 	}
 	for _, r := range h.server.Requests()[before:] {
-		prompts += r.Prompt
-	}
-	if strings.Contains(prompts, "private()") {
-		h.t.Fatalf("%s sent what is only on disk:\n%s", script, prompts)
+		if strings.Contains(r.Prompt, "private()") {
+			h.t.Fatalf("%s sent what is only on disk:\n%s", script, r.Prompt)
+		}
+		if !strings.Contains(r.Prompt, "# Claims to check") {
+			prompts += r.Prompt
+		}
 	}
 	return prompts
 }
@@ -87,7 +99,7 @@ func TestPreCommitStopsABadCommitAndABadPush(t *testing.T) {
 	h.Must("sh", "-ec", "pre-commit install; git add .pre-commit-config.yaml")
 	h.checkCommits()
 	h.checkPushes()
-	h.added(h.git(true, `pre-commit run --hook-stage pre-push --from-ref main --to-ref topic`), "f() e() h()")
+	h.added(h.git(true, `COUNCIL_MEMORY=off pre-commit run --hook-stage pre-push --from-ref main --to-ref topic`), "f() e() h()")
 }
 
 func TestPlainGitHooksDoTheSame(t *testing.T) {

@@ -12,17 +12,6 @@ import (
 	"claude-council/tests/sandbox"
 )
 
-// example is the first code block under a heading of the manual.
-func example(t *testing.T, heading string) string {
-	t.Helper()
-	_, section, found := strings.Cut(read(t, filepath.Join(sandbox.Root(), "docs", "review.md")), "\n## "+heading+"\n")
-	if !found {
-		t.Fatalf("the manual has no section %q", heading)
-	}
-	_, code, _ := strings.Cut(strings.Split(section, "```")[1], "\n")
-	return code
-}
-
 func read(t *testing.T, path string) string {
 	t.Helper()
 	data, err := os.ReadFile(path)
@@ -37,40 +26,6 @@ func blockOnBug(prompt string) string {
 		return "BLOCKERS: 1\nBLOCKER: high | it calls bug | a.go\nQUOTE: bug()"
 	}
 	return "BLOCKERS: none"
-}
-
-func TestTheWorkflowPassesActionlint(t *testing.T) {
-	w := sandbox.New(t)
-	w.Write("review.yml", example(t, "On pull requests"))
-	w.Must(sandbox.Tool(t, "actionlint"), "-shellcheck", sandbox.Tool(t, "shellcheck"), "review.yml")
-}
-
-func TestTheWorkflowsScriptGatesAPullRequest(t *testing.T) {
-	var workflow struct {
-		Jobs map[string]struct{ Steps []struct{ Run string } }
-	}
-	if err := yaml.Unmarshal([]byte(example(t, "On pull requests")), &workflow); err != nil {
-		t.Fatal(err)
-	}
-	steps := workflow.Jobs["review"].Steps
-	w := sandbox.New(t)
-	judges(w, blockOnBug)
-	w.Write(filepath.Join(w.Project, "..", "council", "scripts", "council"), `exec council "$@"`)
-	w.Write("a.go", "start()\n")
-	w.Commit()
-	summary := filepath.Join(w.Home, "summary.md")
-	w.Env["BASE"], w.Env["GITHUB_STEP_SUMMARY"] = strings.TrimSpace(w.Must("git", "rev-parse", "HEAD")), summary
-	for _, c := range []struct {
-		code, annotation, outcome string
-		exit                      int
-	}{{"bug()\n", "::error file=a.go,line=1,", "block", 3}, {"fine()\n", "::notice title=", "pass", 0}} {
-		w.Write("a.go", c.code)
-		w.Commit()
-		out := w.Run("sh", "-ec", steps[len(steps)-1].Run)
-		if out.Exit != c.exit || !strings.Contains("\n"+out.Stdout, "\n"+c.annotation) || !strings.Contains(read(t, summary), "# Council review: "+c.outcome) {
-			t.Errorf("%s: %+v", c.outcome, out)
-		}
-	}
 }
 
 // People want the review inside their own loops, where nobody can answer a question.

@@ -50,7 +50,7 @@ func commands() []command {
 		inGroup("Convene a council", protocolCommands()...),
 		inGroup("Follow up on runs", nextCommand(), replyCommand(), resultCommand(), watchCommand(), findingsCommand, dismissCommand(), statsCommand),
 		inGroup("Set up", statusCommand(), modelsCommand, evalCommand(), trustCommand, gateCommand(), completionCommand, versionCommand),
-		inGroup("Used by hosts and scripts", runCommand(), stageCommand, hookCommand(), mcpCommand, renderCommand, jobCommand(), completeCommand(), referenceCommand()))
+		inGroup("Used by hosts and scripts", runCommand(), stageCommand, ciCommand, hookCommand(), mcpCommand, renderCommand, jobCommand(), completeCommand(), referenceCommand()))
 }
 
 // inGroup sets the heading under which help lists the commands.

@@ -59,6 +59,12 @@ func Find(dir string, environ []string) (Repo, bool) {
 	return Repo{Root: dir, environ: environ}, true
 }
 
+// Init makes an empty repository in dir, without the hooks of the user's template.
+func Init(ctx context.Context, dir string, environ []string) error {
+	_, err := Repo{Root: dir, environ: environ}.run(ctx, "init", "--quiet", "--template=")
+	return err
+}
+
 // settings override the user's where no option does. The file monitor and the filters of git-lfs
 // are programs that git would start, and the latter write to the repository.
 var settings = []string{

@@ -12,7 +12,7 @@ type Result = record.Result
 // ReviewResult is the result of review and plan.
 //
 // Its fields are Outcome, Blocked, Progress, Gaps, Findings, DoubtfulNotes, Judges, UnknownJudges, DiagnosticBlocks,
-// AvailableCount, TotalCount, Parts. See [record.Review].
+// AvailableCount, TotalCount, Parts, Since, Unchanged, OpenElsewhere, LateNotes. See [record.Review].
 type ReviewResult = record.Review
 
 // Outcome is what a review comes to.
@@ -30,8 +30,8 @@ const (
 
 // Finding is one problem, merged from the judges' reports of it. Its method Where() gives "path:line".
 //
-// Its fields are Title, Severity, Path, Line, EndLine, Removed, Standing, Blocks, Seats, Excerpt, Code, Fix, Replacement, Claims, Checks. See
-// [record.Finding].
+// Its fields are ID, State, New, Dismissal, Dispute, Title, Severity, Path, Line, EndLine, Removed, Standing, Blocks, Seats, Excerpt, Code, Fix,
+// Replacement, Claims, Checks. See [record.Finding].
 type Finding = record.Finding
 
 // The severities and standings of a finding.

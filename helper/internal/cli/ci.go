@@ -9,7 +9,6 @@ import (
 
 	"claude-council/helper/internal/app"
 	"claude-council/helper/internal/ci"
-	"claude-council/helper/internal/config"
 	"claude-council/helper/internal/fault"
 	"claude-council/helper/internal/flags"
 	"claude-council/helper/internal/record"
@@ -24,11 +23,8 @@ const ciFlagsVariable = "COUNCIL_FLAGS"
 var ciCommand = command{
 	name: "ci", args: "[NUMBER]", maxWords: 1,
 	summary:  "review the pull request of a GitHub or GitLab job, post the result, and write the job's reports",
-	examples: []string{"ci", "ci 42 --strict"},
-	requestFlags: func(ctx context.Context, cfg *config.Config) []flags.Spec {
-		return request.Flags(ctx, cfg, request.Review)
-	},
-	run: runCI,
+	examples: []string{"ci", "ci 42"},
+	run:      runCI,
 }
 
 // runCI publishes a result however the review ends, and fails if there was none.
@@ -82,7 +78,7 @@ func (in *invocation) reviewForCI(ctx context.Context, dir, pullURL string) (*re
 		return nil, err
 	}
 	defaults := flags.Values{{Name: "post", Text: "true"}, {Name: "fail-on-block", Text: "true"}}
-	req, err := in.council.NewRequest(request.Review, pullURL, slices.Concat(defaults, given, in.requestFlags())...)
+	req, err := in.council.NewRequest(request.Review, pullURL, slices.Concat(defaults, given)...)
 	if err != nil {
 		return nil, err
 	}

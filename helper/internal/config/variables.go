@@ -44,6 +44,7 @@ func Variables() []Key {
 		{Name: "COUNCIL_ATTENTION_THRESHOLD", Usage: "bounce iTerm2's dock icon after a run that took this many milliseconds", Default: "2000"},
 		{Name: "COUNCIL_HEARTBEAT_SECS", Usage: "say which seats are still out after this many seconds of silence", Default: "30"},
 		{Name: "NO_COLOR", Usage: "print no colours", Default: "off"},
+		{Name: "COUNCIL_FLAGS", Usage: "give these flags of a review to the ci command, after --post --fail-on-block", Default: "none"},
 		{Name: "COUNCIL_BIN", Usage: "have the launcher run this helper", Default: "the plugin's own"},
 		{Name: "COUNCIL_SEAT", Usage: "mark an agent as a seat, so that it convenes no council and fires no gate; the council sets this itself"},
 		{Name: "XDG_CONFIG_HOME", Usage: "read your settings from `council/` in this directory", Default: "`~/.config`; on Windows `APPDATA`"},

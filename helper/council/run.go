@@ -10,7 +10,7 @@ import (
 // Run is the record of one council, as in run.json. Its method GateExit(GateFlags) gives a review's exit code.
 //
 // Its fields are Format, ID, Dir, Protocol, Status, Independence, Execution, Error, Question, StartedAt, Seconds,
-// Seats, Material, Calls, Tasks, Result, Warnings, Pull, LookUps, Saw, Unfinished, Retries, Superseded, BudgetNeeded, Outputs, Unreported,
+// Seats, Material, Calls, Tasks, Result, Warnings, Pull, Reviewed, Follows, LookUps, Saw, Unfinished, Retries, Superseded, BudgetNeeded, Outputs, Unreported,
 // Request, Chair, Seed, Key, Rounds, Revision, Version. See [record.Run].
 type Run = record.Run
 
@@ -56,7 +56,7 @@ type Task = record.Task
 
 // Event is something that happened in a run.
 //
-// Its fields are Time, Type, Dir, Call, Round, Seat, Model, Chair, Status, Cached, Seconds, Detail. See
+// Its fields are Time, Type, Dir, Call, Round, Seat, Model, Chair, Status, Cached, Seconds, Detail, Shown. See
 // [record.Event].
 type Event = record.Event
 

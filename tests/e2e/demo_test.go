@@ -16,7 +16,7 @@ func TestDemoShowsLabelledSamples(t *testing.T) {
 	if err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
-	for _, want := range []string{"no model is asked", "3 of 3 seats answered, from 3 vendors", "**Divergence**: Response "} {
+	for _, want := range []string{"no model is asked", "3 of 3 seats answered, from 3 vendors", "**Divergence**: anthropic prefers"} {
 		if !strings.Contains(string(out), want) {
 			t.Errorf("no %q in:\n%s", want, out)
 		}

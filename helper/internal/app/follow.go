@@ -27,6 +27,20 @@ type earlierRun struct {
 	warnings []string
 }
 
+// followed is what a follow-up's record keeps of the earlier run, or nil.
+func (e earlierRun) followed() *record.Followed {
+	if e.run == nil {
+		return nil
+	}
+	followed := &record.Followed{ID: e.run.ID}
+	for _, reply := range e.history[len(e.history)-1].Replies {
+		if label := (record.Label{Label: reply.Letter, Seat: reply.Seat}); !slices.Contains(followed.Labels, label) {
+			followed.Labels = append(followed.Labels, label)
+		}
+	}
+	return followed
+}
+
 // loadEarlier loads the material and the conversation of the run that --follow names, redacted and within the limits.
 // ref may be "".
 func (c *Council) loadEarlier(ctx context.Context, ref string, redactor *redact.Redactor) (earlierRun, error) {

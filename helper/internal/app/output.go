@@ -63,7 +63,7 @@ func (c *Council) writeSubject(path, format string, subject report.Subject) erro
 	if own := standardStream(path); c.cfg.Env.InCI() || own != nil && c.cfg.Env.MayBeLog(own) {
 		to = text.LogWriter{Log: to}
 	}
-	if err := report.Print(to, format, subject, c.Reader()); err != nil {
+	if err := report.Print(to, format, subject, c.fileReader()); err != nil {
 		return err
 	}
 	return c.writeOutput(path, content.Bytes())
@@ -117,10 +117,14 @@ func standardStream(path string) *os.File {
 
 // Render writes a run in one of the formats of --format.
 func (c *Council) Render(w io.Writer, run *record.Run, format string) error {
+	return c.render(w, run, format, c.Reader())
+}
+
+func (c *Council) render(w io.Writer, run *record.Run, format string, reader view.Reader) error {
 	if c.cfg.Env.InCI() {
 		w = text.LogWriter{Log: w}
 	}
-	return report.Print(w, format, c.Subject(run, format), c.Reader())
+	return report.Print(w, format, c.Subject(run, format), reader)
 }
 
 // Reader describes who reads this council's reports.
@@ -128,9 +132,16 @@ func (c *Council) Reader() view.Reader {
 	return view.Reader{Host: c.cfg.Host, Launcher: cmp.Or(c.cfg.Env.Get("COUNCIL_LAUNCHER"), "council")}
 }
 
+// fileReader is Reader for a report that is written to a file, and so may be passed on.
+func (c *Council) fileReader() view.Reader {
+	reader := c.Reader()
+	reader.Shared = true
+	return reader
+}
+
 // Subject loads from a run's directory what a format shows besides the record. What cannot be read is left out.
 func (c *Council) Subject(run *record.Run, format string) report.RunSubject {
-	subject, dir := report.RunSubject{Run: run}, store.Dir{Path: run.Dir}
+	subject, dir := report.RunSubject{Run: run, Root: c.cfg.Root, Home: c.cfg.Env.Dirs().Home}, store.Dir{Path: run.Dir}
 	for _, task := range run.Tasks {
 		if _, replied, _ := dir.Submission(task.ID); replied {
 			subject.RepliedTasks = append(subject.RepliedTasks, task.ID)

@@ -145,7 +145,7 @@ func (c *Council) exportIfAsked(j *job) error {
 // writeReport writes the run's report.md, and sets run.Unreported if that fails.
 func (c *Council) writeReport(run *record.Run) error {
 	var content bytes.Buffer
-	if err := c.Render(&content, run, "markdown"); err != nil {
+	if err := c.render(&content, run, "markdown", c.fileReader()); err != nil {
 		return err
 	}
 	err := store.Dir{Path: run.Dir}.Write(record.ReportFile, content.Bytes())

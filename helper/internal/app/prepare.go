@@ -88,6 +88,7 @@ func (c *Council) prepare(ctx context.Context, req request.Request, gate bool) (
 		j.protocol.FitRoles(j.run, j.input.Material)
 	}
 	j.noteWhatSeatsSaw()
+	j.run.Follows, j.run.Reviewed = earlier.followed(), c.reviewedRevision(ctx, j)
 	for _, warning := range slices.Concat(earlier.warnings, j.input.Material.Warnings) {
 		j.run.Warn(warning)
 	}
@@ -100,6 +101,22 @@ func (c *Council) prepare(ctx context.Context, req request.Request, gate bool) (
 	}
 	j.run.SetStatus(record.Running)
 	return j, nil
+}
+
+// reviewedRevision finds where a review's change ends, or returns nil if that is not in the repository.
+func (c *Council) reviewedRevision(ctx context.Context, j *job) *record.Revision {
+	m, repo := j.input.Material, c.cfg.Repo
+	if m.Review == nil || m.Sources.From == "" || repo == nil || j.run.Pull != nil {
+		return nil
+	}
+	tip, revision := cmp.Or(m.Sources.Tip, "HEAD"), new(record.Revision)
+	revision.Commit, _ = repo.Commit(ctx, tip) // there is none before the first commit
+	if tip == "HEAD" {
+		revision.Branch = repo.Branch(ctx)
+	} else if repo.IsBranch(ctx, tip) {
+		revision.Branch = tip
+	}
+	return revision
 }
 
 // validate finds the request's protocol, which checks the request and fills in its defaults.

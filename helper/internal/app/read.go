@@ -13,7 +13,6 @@ import (
 	"claude-council/helper/internal/report"
 	"claude-council/helper/internal/stats"
 	"claude-council/helper/internal/store"
-	"claude-council/helper/internal/text"
 )
 
 // Result reads a run, given by its id, its directory or "last". A running one has the answers that have arrived so far.
@@ -78,17 +77,10 @@ func (c *Council) List() report.Listing {
 		if run, err := dir.Inspect(); err != nil {
 			listing.Runs = append(listing.Runs, report.Listed{ID: dir.ID(), Dir: dir.Path, Status: record.Failed, Error: fault.From(err)})
 		} else {
-			listing.Runs = append(listing.Runs, listedRun(run))
+			listing.Runs = append(listing.Runs, report.ListedRun(run))
 		}
 	}
 	return listing
-}
-
-func listedRun(run *record.Run) report.Listed {
-	return report.Listed{
-		ID: run.ID, Dir: run.Dir, Status: run.Status, Protocol: run.Protocol, StartedAt: run.StartedAt,
-		Question: text.Clip(text.Line(text.Head(run.Question, 400)), 80),
-	}
 }
 
 // Wait reads a run once nobody works on it. After Launch, it also waits for Next to begin. When the limit has passed,

@@ -32,7 +32,7 @@ func (c *Council) Search(words string) (report.Listing, error) {
 			continue
 		}
 		if line, found := matchingLine(run, wanted); found {
-			listed := listedRun(run)
+			listed := report.ListedRun(run)
 			listed.Match = line
 			listing.Runs = append(listing.Runs, listed)
 		}

@@ -128,7 +128,7 @@ func (d *decisionState) makeCases(ctx context.Context, seats []record.Seat) erro
 // addOption adds the option that the adder thought of, unless the user has it already.
 func (d *decisionState) addOption(c cases) {
 	added := record.Option{ID: d.addedLabel, Text: text.Clip(text.Line(named(d.Decision, c.added)), 200), AddedBy: d.adder()}
-	if c.added == "" || slices.ContainsFunc(d.Comparison.Options, func(o record.Option) bool { return strings.EqualFold(optionName(o), optionName(added)) }) {
+	if c.added == "" || slices.ContainsFunc(d.Comparison.Options, func(o record.Option) bool { return strings.EqualFold(o.Name(), added.Name()) }) {
 		return
 	}
 	c.sections[added.ID] = c.sections[addedSection]
@@ -165,7 +165,7 @@ func (d *decisionState) gatherCases(bySeat map[string]cases) {
 		}
 		if option.Cases == 0 {
 			parts = append(parts, "No advisor made its case. Work out the best one yourself.")
-			d.Warn(fmt.Sprintf("No advisor argued for “%s”, even when asked again. It was scored without a case.", optionName(*option)))
+			d.Warn(fmt.Sprintf("No advisor argued for “%s”, even when asked again. It was scored without a case.", option.Name()))
 		}
 		d.blinded = append(d.blinded, protocol.Response{Label: option.ID, Text: strings.Join(parts, "\n\n")})
 	}

@@ -113,7 +113,7 @@ func sectionOf(line string, options []record.Option) (key, rest string) {
 func optionNamedBy(title string, options []record.Option) (id, subtitle string) {
 	longest := 0
 	for _, o := range options {
-		name := strings.ReplaceAll(optionName(o), "`", "")
+		name := strings.ReplaceAll(o.Name(), "`", "")
 		for _, words := range []string{title, titleLeadIn().ReplaceAllString(title, "")} {
 			if len(name) <= longest || len(words) < len(name) || !strings.EqualFold(words[:len(name)], name) {
 				continue

@@ -107,7 +107,7 @@ func betterElsewhere(c *record.Comparison, chosen record.Option) (lines []string
 			}
 		}
 		if len(better) > 0 {
-			lines = append(lines, fmt.Sprintf("If “%s” matters most to you, “%s” scores higher there.", strings.Join(better, "” or “"), optionName(rival)))
+			lines = append(lines, fmt.Sprintf("If “%s” matters most to you, “%s” scores higher there.", strings.Join(better, "” or “"), rival.Name()))
 		}
 	}
 	return lines

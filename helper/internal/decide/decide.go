@@ -206,7 +206,7 @@ func (d *decisionState) describePlan() string {
 	req := d.Request
 	task := "propose"
 	if d.Comparison != nil {
-		task = "argue for each of “" + strings.Join(slice.Map(d.Comparison.Options, optionName), "”, “") + "”"
+		task = "argue for each of “" + strings.Join(slice.Map(d.Comparison.Options, record.Option.Name), "”, “") + "”"
 	}
 	phases := []string{
 		fmt.Sprintf("%d advisors %s (quorum %d)", d.size.Advisors, task, d.size.AdvisorQuorum),

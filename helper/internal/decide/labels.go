@@ -40,11 +40,6 @@ func freeLabels(context string, n int) []string {
 	return labels
 }
 
-// optionName is an option's words, short enough for a sentence or a table.
-func optionName(o record.Option) string {
-	return text.Clip(strings.TrimRight(text.Line(strings.ReplaceAll(o.Text, "**", "")), "."), 100)
-}
-
 var optionLabel = text.Pattern(`\b(?:(?:[Rr]esponse|[Oo]ption) )?([A-Z]+\d+)\b`)
 
 // named replaces the labels of options in a text by their words. Without options, it changes nothing.
@@ -55,7 +50,7 @@ func named(d *record.Decision, s string) string {
 	return optionLabel().ReplaceAllStringFunc(s, func(match string) string {
 		id := optionLabel().FindStringSubmatch(match)[1]
 		if option, ok := slice.Find(d.Comparison.Options, func(o record.Option) bool { return o.ID == id }); ok {
-			return "“" + optionName(option) + "”"
+			return "“" + option.Name() + "”"
 		}
 		return match
 	})

@@ -37,10 +37,10 @@ func outcomeOf(run *record.Run) view.Outcome {
 	outcome := view.Outcome{
 		Headline: headline(run),
 		Mark:     func(call record.Call) view.Mark { return markCall(run, d, call) },
-		Sections: []view.Section{view.Text(func(p *view.Page) {
-			writePlan(p, d)
+		Sections: []view.Section{{NotInHTML: true, Leads: true, Write: func(p *view.Page) {
 			writeDecision(p, d)
-		})},
+			writePlan(p, d)
+		}}},
 	}
 	// A host that is still running seats has no use for their words.
 	unfinished, decided, hasReport := !run.Status.Final(), d.Judgement != nil, run.Dir != ""
@@ -52,10 +52,12 @@ func outcomeOf(run *record.Run) view.Outcome {
 	}
 	outcome.Sections = append(outcome.Sections,
 		view.Replies("Proposals", record.AdviseRound, unfinished || decided && hasReport),
-		view.Text(func(p *view.Page) { p.Detail(hasReport, func() { writeDetails(p, d) }) }),
+		view.Appendix(func(p *view.Page) { p.Detail(hasReport, func() { writeDetails(p, d) }) }),
 	)
 	if decided {
 		outcome.Card, outcome.NextStep = verdictCard(d.Judgement, run.Result.MinorityReport), view.ForHost(presentStep(run))
+	} else if d.Tally != nil && d.Comparison == nil && !unfinished {
+		outcome.Card.Body = bestProposal(d)
 	}
 	return outcome
 }
@@ -102,6 +104,8 @@ func writeDecision(p *view.Page, d *record.Decision) {
 	if j == nil {
 		if d.Comparison != nil {
 			p.Heading("Verdict")
+		} else if d.Tally != nil {
+			p.Conclusion("", bestProposal(d))
 		}
 		p.Paragraph("There is no verdict, because %s.", whyNoVerdict(p.Run, d))
 		return
@@ -129,6 +133,12 @@ func writeDecision(p *view.Page, d *record.Decision) {
 	}
 }
 
+// bestProposal gives the position that won the tally, as Markdown with a model's words in it.
+func bestProposal(d *record.Decision) string {
+	best := d.Proposal(d.FinalTally().Winner)
+	return best.Position + "\n\nThat is from " + best.Seat + ", whose proposal scored best."
+}
+
 func whyNoVerdict(run *record.Run, d *record.Decision) string {
 	switch {
 	case d.Tally == nil:
@@ -146,12 +156,12 @@ func proposalName(d *record.Decision, id string) string {
 	if d.Comparison != nil {
 		return view.Inline(named(d, id))
 	}
-	return view.Plain(fmt.Sprintf("Response %s (%s)", id, advisorOf(d.Proposal(id))))
+	return view.Plain("the proposal of " + advisorOf(d.Proposal(id)))
 }
 
-// advisorOf names a proposal's lens and seat.
+// advisorOf names a proposal's seat and lens.
 func advisorOf(proposal record.Proposal) string {
-	return strings.TrimPrefix(proposal.Lens+", "+proposal.Seat, ", ")
+	return strings.TrimSuffix(proposal.Seat+" ("+proposal.Lens+")", " ()")
 }
 
 func writeTally(p *view.Page, d *record.Decision) {
@@ -164,9 +174,9 @@ func writeTally(p *view.Page, d *record.Decision) {
 		if i >= 0 && d.Tally.Standings[i].Mean != row.Mean {
 			mean += " (was " + scoreText(d.Tally.Standings[i].Mean) + ")"
 		}
-		rows = append(rows, []string{view.Plain(row.Proposal), mean, fmt.Sprint(row.FirstPlaces), view.Plain(advisorOf(proposal)), view.Inline(text.Clip(proposal.Position, 160))})
+		rows = append(rows, []string{view.Plain(advisorOf(proposal)), mean, fmt.Sprint(row.FirstPlaces), view.Inline(text.Clip(proposal.Position, 160))})
 	}
-	p.Table([]string{"Response", "Score of 5", "Ranked first", "Advisor", "Position"}, rows)
+	p.Table([]string{"Advisor", "Score of 5", "Ranked first", "Position"}, rows)
 	p.List("", tallyLines(d))
 }
 
@@ -262,8 +272,8 @@ func quoted(point string) string {
 
 // presentStep tells a host how to present the decision.
 func presentStep(run *record.Run) string {
-	step := "Present the decision to the user: who took part, the verdict with its first action and what would change it, " +
-		"the minority report, and any doubt about the tally. Say what a proposal holds, since its letter means nothing to them. "
+	step := "Present the decision to the user: the verdict with its first action and what would change it, " +
+		"the minority report, any doubt about the tally, and who took part. "
 	if run.Result.Comparison != nil {
 		step = "Present the decision to the user: the choice, and whether it was close, and its main risk; the table as it is; what would change the choice; " +
 			"then the reasons, the first action, the minority report and who took part. Say which option a seat added, if any. "

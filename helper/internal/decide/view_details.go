@@ -25,7 +25,7 @@ func writeDetails(p *view.Page, d *record.Decision) {
 	writeReviews(p, d)
 	for _, call := range p.Run.CallsIn(record.ArgueRound) {
 		if call.Text != "" {
-			p.Quote("## Debate: "+p.Byline(call, ""), call.Text)
+			p.Quote("## Debate: "+p.Byline(call), call.Text)
 		}
 	}
 	p.Replies("Replies that counted for nothing", slice.Filter(p.Run.Replies(), func(c record.Call) bool { return wasIgnored(d, c) }))
@@ -67,7 +67,7 @@ func writeScores(p *view.Page, d *record.Decision) {
 	if d.Comparison == nil {
 		add("Words", func(s tally.Standing) string { return fmt.Sprint(s.Words) })
 	}
-	p.Table(proposalRow(t, "Response", nameIn(d)), rows)
+	p.Table(proposalRow(t, "Score", nameIn(d)), rows)
 }
 
 // proposalRow is a row of a table that has a name, and then a cell for each proposal.

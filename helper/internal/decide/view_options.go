@@ -29,7 +29,7 @@ func comparisonOutcome(run *record.Run, d *record.Decision) view.Outcome {
 			view.Text(func(p *view.Page) { writeDecision(p, d) }),
 			{Write: func(p *view.Page) { p.Detail(decided && run.Request.Quiet, func() { writeCount(p, d) }) }},
 			view.Replies("Cases", record.AdviseRound, hasReport),
-			view.Text(func(p *view.Page) { p.Detail(hasReport, func() { writeDetails(p, d) }) }),
+			view.Appendix(func(p *view.Page) { p.Detail(hasReport, func() { writeDetails(p, d) }) }),
 		},
 	}
 	if decided {
@@ -66,11 +66,11 @@ func choiceHeadline(d *record.Decision) string {
 func optionTitle(o record.Option) string {
 	switch {
 	case o.AddedBy != "":
-		return optionName(o) + " (added)"
+		return o.Name() + " (added)"
 	case o.Cases == 0:
-		return optionName(o) + " (not argued)"
+		return o.Name() + " (not argued)"
 	default:
-		return optionName(o)
+		return o.Name()
 	}
 }
 
@@ -89,17 +89,17 @@ func describeChoice(d *record.Decision, justNamed bool) string {
 	c := d.Comparison
 	first, second := c.Options[0], c.Options[1]
 	chosen, _ := chosenOption(d)
-	subject := "“" + optionName(first) + "”"
+	subject := "“" + first.Name() + "”"
 	if justNamed && chosen.ID == first.ID {
 		subject = "It"
 	}
-	lead := fmt.Sprintf("%s scores %.2f of 5, %s ahead of “%s”. %s", subject, first.Mean, leadOf(d.FinalTally()), optionName(second), closeness(d))
+	lead := fmt.Sprintf("%s scores %.2f of 5, %s ahead of “%s”. %s", subject, first.Mean, leadOf(d.FinalTally()), second.Name(), closeness(d))
 	switch c.Margin {
 	case record.MarginUnscored:
-		lead = fmt.Sprintf("No reviewer gave scores that could be read. Their rankings put “%s” first.", optionName(first))
+		lead = fmt.Sprintf("No reviewer gave scores that could be read. Their rankings put “%s” first.", first.Name())
 	case record.MarginTie:
 		tied := slice.Filter(c.Options, func(o record.Option) bool { return o.Mean == first.Mean })
-		lead = fmt.Sprintf("“%s” tie at %.2f of 5.", strings.Join(slice.Map(tied, optionName), "” and “"), first.Mean)
+		lead = fmt.Sprintf("“%s” tie at %.2f of 5.", strings.Join(slice.Map(tied, record.Option.Name), "” and “"), first.Mean)
 	}
 	if risk := mainRisk(d.Ballots, chosen.ID); risk != "" {
 		return view.Inline(lead) + "\n\n**Main risk of the choice:** " + view.Inline(text.Clip(named(d, risk), 600))
@@ -124,7 +124,7 @@ func writeOptions(p *view.Page, c *record.Comparison) {
 	sentences := []string{"Blind scores from 1 to 5, where 5 is best, and each criterion counts the same.", source + "."}
 	for _, o := range c.Options {
 		if o.AddedBy != "" {
-			sentences = append(sentences, fmt.Sprintf("“%s” was not among your options: an advisor added it.", optionName(o)))
+			sentences = append(sentences, fmt.Sprintf("“%s” was not among your options: an advisor added it.", o.Name()))
 		}
 	}
 	p.Paragraph("%s", view.Inline(strings.Join(sentences, " ")))

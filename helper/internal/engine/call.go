@@ -33,7 +33,9 @@ func (e *Engine) makeCall(ctx context.Context, seat provider.Provider, s planned
 	if s.Image {
 		req.Image = e.Image
 	}
-	e.Emit(eventFor(record.CallStarted, s.call))
+	started := eventFor(record.CallStarted, s.call)
+	started.Shown = record.JoinLabels(s.call.Shown)
+	e.Emit(started)
 	watcher.began = e.Clock()
 	reply, err := e.askToFit(ctx, seat, s, req)
 

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"claude-council/helper/internal/markdown"
 	"claude-council/helper/internal/patch"
-	"claude-council/helper/internal/text"
 )
 
 // Draft is a thread that is yet to be opened.
@@ -49,14 +49,14 @@ const maxSuggestedLines = 100
 // that is too long, or that holds characters which a reader could not see, is left out.
 func (d Draft) Text(kind Kind) string {
 	code, above := strings.Join(d.Suggestion, "\n"), d.Position.Last-d.Position.First
-	if d.Suggestion == nil || above > maxSuggestedLines || code != text.Printable(code) || strings.Contains(code, tooManyBackticks) {
+	if d.Suggestion == nil || above > maxSuggestedLines || !markdown.FitsFence(code) {
 		return d.Body
 	}
 	label := "suggestion"
 	if kind == GitLab {
 		label += fmt.Sprintf(":-%d+0", above)
 	}
-	whole := strings.TrimRight(d.Body, "\n") + "\n\n" + fence(label, d.Suggestion)
+	whole := strings.TrimRight(d.Body, "\n") + "\n\n" + markdown.Fence(label, d.Suggestion)
 	if len(whole) > MaxBody {
 		return d.Body
 	}

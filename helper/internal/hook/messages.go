@@ -119,7 +119,7 @@ func describeFinding(number int, f record.Finding) string {
 			lines = append(lines, "another fix: "+oneLine(fix))
 		}
 	}
-	return strings.Join(append(lines, fmt.Sprintf("raised by %s; %s", joinSome(f.Seats, ", "), f.Standing)), "\n   ")
+	return strings.Join(append(lines, fmt.Sprintf("raised by %s; %s", joinSome(f.Seats, ", "), f.Support())), "\n   ")
 }
 
 // standingOf says whether a blocker is new, and whether it has outlasted a dispute.

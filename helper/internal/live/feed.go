@@ -9,6 +9,7 @@ import (
 	"claude-council/helper/internal/record"
 	"claude-council/helper/internal/store"
 	"claude-council/helper/internal/text"
+	reportview "claude-council/helper/internal/view"
 )
 
 // state is a call's status, as the view shows it.
@@ -46,6 +47,7 @@ type call struct {
 	tokens  int
 	usd     *float64
 	answer  splitter
+	names   reportview.Names
 }
 
 // feed follows a run by reading its directory, and never writes to it.
@@ -130,6 +132,7 @@ func (f *feed) apply(e record.Event) {
 	switch e.Type {
 	case record.CallStarted:
 		*c = call{id: c.id, round: e.Round, seat: e.Seat, model: e.Model, chair: e.Chair, state: querying, began: e.Time, answer: splitter{pieceSize: byBlock}}
+		c.names = reportview.NamesFor(f.run, e.Labels())
 	case record.CallQueued:
 		c.state = queued
 	case record.CallActive:
@@ -143,12 +146,13 @@ func (f *feed) apply(e record.Event) {
 		if err != nil { // as on a full disk
 			stored = record.Call{Round: e.Round, Seat: e.Seat, Chair: e.Chair, Status: record.CallStatus(e.Status), Seconds: e.Seconds}
 		}
-		c.end(stored)
+		f.end(c, stored)
 	}
 }
 
 // end fills in a finished call from its record.
-func (c *call) end(stored record.Call) {
+func (f *feed) end(c *call, stored record.Call) {
+	c.names = reportview.NamesFor(f.run, stored.Shown)
 	c.round, c.seat, c.chair, c.model = stored.Round, stored.Seat, stored.Chair, cmp.Or(stored.Model, c.model)
 	c.ended, c.seconds, c.tokens, c.usd, c.note = true, stored.Seconds, stored.Usage.OutputTokens, stored.Usage.USD, stored.Cut
 	if stored.Text != "" {
@@ -186,7 +190,7 @@ func (f *feed) inspect() error {
 	}
 	for _, stored := range run.Calls {
 		if c := f.call(stored.ID); !c.ended {
-			c.end(stored)
+			f.end(c, stored)
 		}
 	}
 	for _, c := range f.calls {

@@ -75,6 +75,9 @@ func (v *view) sheet(pieces []*piece, panelWidth int) sheet {
 
 // pieces returns the call's note, if it has one, and then its answer so far.
 func (c *call) pieces() []*piece {
+	for _, p := range c.answer.pieces {
+		p.names = c.names
+	}
 	if c.note == "" {
 		return c.answer.pieces
 	}

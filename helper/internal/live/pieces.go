@@ -9,6 +9,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"claude-council/helper/internal/text"
+	reportview "claude-council/helper/internal/view"
 )
 
 // piece is a part of a Markdown text that is rendered on its own, and only when it is visible.
@@ -21,6 +22,8 @@ type piece struct {
 	asWritten bool
 	// copyable pieces do not wrap a line with a path or a run's id, so that it can be copied whole.
 	copyable bool
+	// names are put in place of the blind labels in a reply.
+	names reportview.Names
 
 	// rendered caches the lines for this width and theme.
 	rendered []string
@@ -61,9 +64,9 @@ func (p *piece) wrap(asWritten bool) (lines []string) {
 	}
 	var long []string
 	if asWritten {
-		long = verbatim(p.markdown)
+		long = verbatim(p.names.In(p.markdown))
 	} else {
-		long = renderMarkdown(p.markdown, width, theme)
+		long = renderMarkdown(p.names.In(p.markdown), width, theme)
 	}
 	if p.spaced {
 		long = append([]string{""}, long...)

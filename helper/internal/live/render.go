@@ -23,9 +23,11 @@ func Print(w io.Writer, doc *reportview.Document, width int, s Settings) error {
 	if s.Theme != Plain {
 		w = &colorprofile.Writer{Forward: w, Profile: s.profile}
 	}
-	for _, part := range doc.Parts() {
+	for i, part := range doc.Parts() {
 		var out strings.Builder
-		out.WriteString("\n")
+		if i > 0 {
+			out.WriteString("\n")
+		}
 		if part.Quoted {
 			out.WriteString(s.iterm.mark())
 		}

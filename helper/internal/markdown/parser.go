@@ -1,5 +1,5 @@
 // Package markdown parses models' Markdown in time and memory that are in proportion to its length.
-// Markup past a limit stays in the text as it was written.
+// Markup past a limit stays in the text as it was written. The package also makes Markdown inert, for a pull request.
 package markdown
 
 import (
@@ -26,6 +26,10 @@ const (
 
 // NewParser returns a parser for CommonMark with tables. Unless html is set, it reads Vec<T> and <script> alike as text.
 func NewParser(html bool) parser.Parser {
+	return newParser(html, parser.DefaultParagraphTransformers())
+}
+
+func newParser(html bool, paragraphs []util.PrioritizedValue) parser.Parser {
 	var blocks, inlines []util.PrioritizedValue
 	for _, p := range parser.DefaultBlockParsers() {
 		if sameType(p, parser.NewBlockquoteParser()) || sameType(p, parser.NewListParser()) {
@@ -43,7 +47,7 @@ func NewParser(html bool) parser.Parser {
 	return parser.NewParser(
 		parser.WithBlockParsers(blocks...),
 		parser.WithInlineParsers(append(inlines, util.Prioritized(markLimit{}, -1))...),
-		parser.WithParagraphTransformers(append(parser.DefaultParagraphTransformers(), util.Prioritized(tableLimit{}, 200))...),
+		parser.WithParagraphTransformers(append(paragraphs, util.Prioritized(tableLimit{}, 200))...),
 		parser.WithASTTransformers(util.Prioritized(extension.NewTableASTTransformer(), 0), util.Prioritized(linkLimit{}, 1)),
 	)
 }

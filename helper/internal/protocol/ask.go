@@ -95,15 +95,15 @@ func askView(run *record.Run) view.Outcome {
 	// Without a synthesis, --quiet would leave nothing. A host that has tasks to do needs no answers yet.
 	reportOnly := run.Request.Quiet && run.Result.Synthesis != "" || run.Status == record.Waiting
 	outcome := view.Outcome{SecondRound: record.RebuttalRound, Sections: []view.Section{
+		view.Answer(),
 		view.Text(explainNoSynthesis),
-		view.Synthesis(),
 		view.Replies("Answers", record.AnswerRound, reportOnly),
-		view.Text(func(p *view.Page) { p.Detail(reportOnly, func() { writeAnalyses(p) }) }),
+		view.Appendix(func(p *view.Page) { p.Detail(reportOnly, func() { writeAnalyses(p) }) }),
 		view.Replies("Rebuttals", record.RebuttalRound, reportOnly),
 	}}
 	finished := run.Status.Final() && run.Error == nil
 	if finished && run.Request.HostReconciles && run.Participation().Answered > 1 {
-		outcome.NextStep = func(view.Reader) string { return reconcileStep(run) }
+		outcome.NextStep = view.ForHost(reconcileStep(run))
 	}
 	return outcome
 }
@@ -132,7 +132,7 @@ func whyNoSynthesis(run *record.Run) string {
 
 // reconcileStep asks the host, which has the conversation, to write the synthesis.
 func reconcileStep(run *record.Run) string {
-	step := "Reconcile the answers for the user. Say first who answered and who did not. Then give your recommendation, "
+	step := "Reconcile the answers for the user. Name any seat that did not answer. Give your recommendation first, then "
 	if run.Independence == record.MultiVendor {
 		step += "the consensus, the divergence with what would settle it, and any insight that only one seat had. " +
 			"If all agree, name the premise that they rest on."

@@ -99,20 +99,18 @@ var phases = []struct{ round, title string }{
 }
 
 func brainstormView(run *record.Run) view.Outcome {
-	outcome := view.Outcome{Sections: []view.Section{view.Text(writeProceedings), view.Text(writePhases)}}
+	outcome := view.Outcome{Sections: []view.Section{view.Answer(), view.Text(writeProceedings), view.Appendix(writePhases)}}
 	if run.Result.Synthesis != "" && run.Status.Final() {
 		outcome.NextStep = view.ForHost(presentStep(run))
 	}
 	return outcome
 }
 
-// writeProceedings says what kind of council ran, and gives its synthesis.
+// writeProceedings says what kind of council ran.
 func writeProceedings(p *view.Page) {
 	run, req := p.Run, p.Run.Request
-	p.Heading("Proceedings")
 	p.Paragraph("A %s %s, in the domain %s.%s", view.Plain(string(req.Effort)), view.Plain(string(run.Protocol)), view.Plain(req.Domain), describeChallenge(run))
 	explainNoSynthesis(p)
-	p.Synthesis()
 	if caveat := chairCaveat(run); caveat != "" && run.Result.Synthesis != "" {
 		p.Paragraph("%s", caveat)
 	}
@@ -166,14 +164,13 @@ const openingBytes = 500
 
 // writeOpenings adds the start of each reply, for --verbose.
 func writeOpenings(p *view.Page) {
-	labels := p.Labels()
 	for _, phase := range phases {
 		calls := slices.DeleteFunc(p.Run.CallsIn(phase.round), func(c record.Call) bool { return !c.Answered() })
 		if len(calls) > 0 {
 			p.Heading(phase.title + ", in short")
 		}
 		for _, call := range calls {
-			p.Quote("### "+p.Byline(call, labels[call.Seat]), text.Clip(strings.TrimSpace(call.Text), openingBytes))
+			p.Quote("### "+p.Byline(call), text.Clip(strings.TrimSpace(call.Text), openingBytes))
 		}
 	}
 }

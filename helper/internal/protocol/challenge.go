@@ -213,7 +213,7 @@ func describeChallenge(run *record.Run) string {
 			record.PartialConsensus: "the drafts in partial agreement, so the attack kept to the contested points",
 			record.NoConsensus:      "the drafts in disagreement",
 		}[t.Consensus]
-		line = fmt.Sprintf(" The chair found %s. The leader was Response %s, from %s.", agreement, view.Plain(t.Leader), view.Plain(t.Seat))
+		line = fmt.Sprintf(" The chair found %s. The leader was the draft from %s.", agreement, view.Plain(t.Seat))
 	}
 	if c.Ruling != "" {
 		line += fmt.Sprintf(" The ruling on %s: **%s**.", subject, view.Plain(string(c.Ruling)))

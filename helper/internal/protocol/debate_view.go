@@ -38,7 +38,7 @@ func debateView(run *record.Run) view.Outcome {
 		outcome.Rows = debateRows(run)
 	}
 	if len(debate.Turns) > 0 {
-		outcome.Card = view.Card{Body: debateSummary(run), AsideTitle: "The chair's reading", Aside: run.Result.Synthesis}
+		outcome.Card = view.Card{Body: cmp.Or(run.Result.Synthesis, view.Openings(run)), AsideTitle: "How it ended", Aside: debateSummary(run)}
 		outcome.Tone = view.Warn
 	}
 	if debate.Consensus {
@@ -50,9 +50,9 @@ func debateView(run *record.Run) view.Outcome {
 		return outcome
 	}
 	outcome.Sections = []view.Section{
+		view.Answer(),
 		{Write: writePositions, Figure: view.PositionList{Debate: debate}},
-		view.Synthesis(),
-		view.Text(writeTranscript),
+		view.Appendix(writeTranscript),
 	}
 	if task, callersTurn := run.CallersTurn(); callersTurn {
 		outcome.NextStep = func(reader view.Reader) string { return turnStep(reader, run.ID, task) }
@@ -176,10 +176,10 @@ func writePositions(p *view.Page) {
 			latest = last.Position
 		}
 		rows = append(rows, []string{
-			view.Plain(last.Label), view.Plain(last.Seat), view.Plain(debate.Openings[last.Seat]), view.Plain(latest), view.Plain(strings.Join(verdicts, ", ")),
+			view.Plain(last.Seat), view.Plain(debate.Openings[last.Seat]), view.Plain(latest), view.Plain(strings.Join(verdicts, ", ")),
 		})
 	}
-	p.Table([]string{"Speaker", "Seat", "Opening position", "Latest position", "Verdicts"}, rows)
+	p.Table([]string{"Seat", "Opening position", "Latest position", "Verdicts"}, rows)
 }
 
 // unseen are the turns since the caller's last.
@@ -199,7 +199,7 @@ func writeTurns(p *view.Page, title string, turns []record.DebateTurn) {
 	for _, turn := range turns {
 		call, _ := p.Run.Call(turn.Call)
 		call.Step = ""
-		p.Quote(fmt.Sprintf("### Round %d, Speaker %s · %s: %s", turn.Round, view.Plain(turn.Label), p.Byline(call, ""), view.Plain(string(turn.Verdict))), call.Text)
+		p.Quote(fmt.Sprintf("### Round %d · %s: %s", turn.Round, p.Byline(call), view.Plain(string(turn.Verdict))), call.Text)
 		p.List("", view.SourceLines(call))
 	}
 }

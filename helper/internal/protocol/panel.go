@@ -161,10 +161,10 @@ func (s *Session) roleTurn(seat record.Seat) engine.Turn {
 
 func panelView(run *record.Run) view.Outcome {
 	outcome := view.Outcome{Sections: []view.Section{
+		view.Answer(),
 		{Write: writeWriterNotice},
-		view.Synthesis(),
 		view.Replies("Findings", record.PanelRound, run.Request.Quiet && run.Result.Synthesis != ""),
-		view.Text(writeInstructions),
+		view.Appendix(writeInstructions),
 	}}
 	if run.Status.Final() && run.Error == nil {
 		outcome.NextStep = view.ForHost("Reconcile the findings for the user. Say first which roles answered and which did not. Check each finding that matters " +

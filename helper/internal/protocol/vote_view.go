@@ -31,7 +31,7 @@ func voteView(run *record.Run) view.Outcome {
 		outcome.Headline, outcome.Tone = "tie of "+strings.Join(vote.Winners, ", "), view.Warn
 	}
 	if len(vote.Votes) > 0 {
-		outcome.Sections = []view.Section{{Write: func(p *view.Page) { writeVotes(p, vote) }, Figure: view.VoteChart{Vote: vote}}}
+		outcome.Sections = []view.Section{{Write: func(p *view.Page) { writeVotes(p, vote) }, Figure: view.VoteChart{Vote: vote}, Leads: true}}
 	}
 	outcome.Sections = append(outcome.Sections,
 		view.Text(func(p *view.Page) { p.List("Not counted", outcome.Notices) }),

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"claude-council/helper/internal/forge"
+	"claude-council/helper/internal/markdown"
 	"claude-council/helper/internal/patch"
 	"claude-council/helper/internal/record"
 	"claude-council/helper/internal/redact"
@@ -14,7 +15,7 @@ import (
 )
 
 // inline makes anyone's words safe within a line of a comment.
-func (r Review) inline(words string) string { return forge.InertLine(text.Line(r.Clean(words))) }
+func (r Review) inline(words string) string { return markdown.InertLine(text.Line(r.Clean(words))) }
 
 func byGravity(a, b record.Finding) int {
 	return cmp.Or(strings.Compare(label(a)[:1], label(b)[:1]), cmp.Compare(a.Severity.Rank(), b.Severity.Rank()))
@@ -54,7 +55,7 @@ func (r Review) draft(f record.Finding) (d forge.Draft, ok bool) {
 	}
 	switch {
 	case strings.Contains(f.Fix, "\n"):
-		paragraphs = append(paragraphs, "To fix it:", forge.Inert(text.Fence("text", r.Clean(f.Fix))))
+		paragraphs = append(paragraphs, "To fix it:", markdown.Inert(text.Fence("text", r.Clean(f.Fix))))
 	case f.Fix != "":
 		paragraphs = append(paragraphs, "To fix it: "+r.inline(f.Fix))
 	}
@@ -120,5 +121,5 @@ func (r Review) reply(m mark, f record.Finding, t thread) string {
 func (r Review) commit() string { return fmt.Sprintf("%.10s", r.State.Head) }
 
 func (r Review) place(f record.Finding) string {
-	return forge.InertLine(text.Code(text.Clip(text.Line(r.Clean(cmp.Or(f.Where(), "no particular line"))), 300)))
+	return markdown.InertLine(text.Code(text.Clip(text.Line(r.Clean(cmp.Or(f.Where(), "no particular line"))), 300)))
 }

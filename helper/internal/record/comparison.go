@@ -1,5 +1,11 @@
 package record
 
+import (
+	"strings"
+
+	"claude-council/helper/internal/text"
+)
+
 // Comparison is how the options of a decision fared. A run that stopped before its tally has only the options.
 type Comparison struct {
 	// Choice is the words of the chair's option, or without a verdict those of the tally's. It is "" if none was chosen.
@@ -40,4 +46,9 @@ type Option struct {
 	// Scores follow the order of the criteria. They run from 1 to 5, and 0 means that there is none.
 	Scores []float64 `json:"scores,omitempty"`
 	Mean   float64   `json:"mean,omitempty"`
+}
+
+// Name is an option's words, short enough for a sentence or a table.
+func (o Option) Name() string {
+	return text.Clip(strings.TrimRight(text.Line(strings.ReplaceAll(o.Text, "**", "")), "."), 100)
 }

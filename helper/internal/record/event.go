@@ -1,6 +1,11 @@
 package record
 
-import "time"
+import (
+	"strings"
+	"time"
+
+	"claude-council/helper/internal/slice"
+)
 
 // EventType says what happened.
 type EventType string
@@ -42,4 +47,19 @@ type Event struct {
 	Cached  bool    `json:"cached,omitempty"`
 	Seconds float64 `json:"seconds,omitempty"`
 	Detail  string  `json:"detail,omitempty"`
+	// Shown has the blind labels in the prompt of a call that starts, as in "A=openai B=gemini". As text, it keeps events comparable.
+	Shown string `json:"shown,omitempty"`
+}
+
+// JoinLabels writes labels as Event.Shown has them.
+func JoinLabels(labels []Label) string {
+	return strings.Join(slice.Map(labels, func(l Label) string { return l.Label + "=" + l.Seat }), " ")
+}
+
+// Labels reads Shown.
+func (e Event) Labels() []Label {
+	return slice.Map(strings.Fields(e.Shown), func(pair string) Label {
+		label, seat, _ := strings.Cut(pair, "=")
+		return Label{label, seat}
+	})
 }

@@ -87,11 +87,23 @@ func (r *Run) SetStatus(status Status) {
 // its call failed or was cut, or its vote, scores or findings could not be read.
 func (r *Run) IsPartial() bool {
 	result := r.Result
-	return slices.ContainsFunc(r.Calls, func(c Call) bool { return c.Status != OK && !r.succeededOnRetry(c) && !r.Divided(c) }) ||
+	return slices.ContainsFunc(r.Calls, r.FellShort) ||
 		slices.ContainsFunc(r.Calls, r.OnlyLooked) ||
 		result.Vote != nil && result.Agreement.Lost > 0 ||
 		result.Decision != nil && len(result.Unreadable) > 0 ||
 		result.LostJudges()
+}
+
+// FellShort reports whether a call gave no whole answer, and no later call made up for that.
+func (r *Run) FellShort(c Call) bool {
+	return c.Status != OK && !r.succeededOnRetry(c) && !r.Divided(c)
+}
+
+// Unusable reports whether a seat replied, but with no vote, scores or findings that count.
+func (r Result) Unusable(seat string) bool {
+	return r.Vote != nil && slices.ContainsFunc(r.Voters, func(v SeatVote) bool { return v.Seat == seat && v.Unreadable != "" }) ||
+		r.Decision != nil && slices.Contains(r.Unreadable, seat) ||
+		r.Review != nil && slices.ContainsFunc(r.Judges, func(j Judge) bool { return j.Seat == seat && (j.Status == JudgeUnknown || j.Status == JudgeUnable) })
 }
 
 // succeededOnRetry reports whether a failed call was repeated, and got a whole answer then.

@@ -201,6 +201,14 @@ func (f Finding) OtherFix(claim Claim) string {
 	return claim.Fix
 }
 
+// Support is the finding's standing for a reader, to whom one that checkers were unsure of is not unchecked.
+func (f Finding) Support() string {
+	if f.Standing == Unchecked && slices.ContainsFunc(f.Checks, func(c Check) bool { return c.Answer == CheckUnsure }) {
+		return "checked, but unsettled"
+	}
+	return string(f.Standing)
+}
+
 // Standing is how well a finding is supported.
 type Standing string
 

@@ -72,6 +72,9 @@ type Run struct {
 	Warnings []string          `json:"warnings"`
 	// Pull is nil unless the run reviews a pull request.
 	Pull *Pull `json:"pull,omitempty"`
+	// Reviewed is nil unless the run reviews a change in a repository, and Follows unless it is a follow-up.
+	Reviewed *Revision `json:"reviewed,omitempty"`
+	Follows  *Followed `json:"follows,omitempty"`
 	// LookUps are what seats asked to see of the project, in order.
 	LookUps []LookUp `json:"look_ups,omitempty"`
 	// Saw says in one line of Markdown what the seats were shown for a question.

@@ -24,6 +24,9 @@ type RunSubject struct {
 	RepliedTasks []string `json:"-"`
 	// MaterialText is the material as the seats saw it. Only the rounds format needs it.
 	MaterialText string `json:"-"`
+	// Root and Home are the project's and the user's directories, which a shared report does not name.
+	Root string `json:"-"`
+	Home string `json:"-"`
 }
 
 // outcome asks the run's protocol for its view. A run of a protocol that only a later release knows still shows its replies.
@@ -33,7 +36,7 @@ func (s RunSubject) outcome() view.Outcome {
 	}
 	return view.Outcome{
 		Headline: "unknown protocol", Tone: view.Warn,
-		Sections: []view.Section{view.Text(func(p *view.Page) { p.Replies("Replies", s.Calls) })},
+		Sections: []view.Section{view.Appendix(func(p *view.Page) { p.Replies("Replies", s.Calls) })},
 	}
 }
 
@@ -48,6 +51,8 @@ func Print(w io.Writer, format string, subject Subject, reader view.Reader) (err
 		return writeTOON(w, subject, reader)
 	case format == "brief" && isRun && run.Dir != "" && !run.Unreported: // a run that was not kept has no report to point to
 		_, err = io.WriteString(w, subject.Document(reader).Brief())
+	case format == "markdown" && isRun && (reader.Shared || reader.IsPerson() && run.Status.Final()):
+		_, err = io.WriteString(w, subject.Document(view.Anyone).Inert())
 	case format == "brief" || format == "markdown":
 		_, err = io.WriteString(w, subject.Document(reader).Markdown())
 	case format == "html" && isEval:

@@ -14,11 +14,13 @@ import (
 
 // writeHTML describes the run in the words that every report uses, and leaves the layout to package web.
 func writeHTML(w io.Writer, s RunSubject) error {
+	s = s.withNames().withoutPaths()
 	run, outcome := s.Run, s.outcome()
-	p, total := s.newPage(view.Reader{}), spendingOfRun(run)
+	p, total := s.newPage(view.Anyone), spendingOfRun(run)
 	report := web.Report{
 		Run: run, Took: duration(run.Seconds), Cost: total.dollars(), Tokens: total.tokens(),
 		Participation: strings.TrimSuffix(Participation(run), "."), Caveat: Independence(run),
+		Warning: warningLine(run, outcome), Next: p.nextStepOrFollowUp(outcome), Key: p.blindKey(),
 		Notices: slices.Concat(p.problems(), outcome.Notices, p.notes()), Sections: htmlSections(run, outcome),
 	}
 	report.Card, report.Tone = openingCard(run, outcome)
@@ -26,21 +28,17 @@ func writeHTML(w io.Writer, s RunSubject) error {
 	if run.Saw != "" {
 		report.Seen = slices.Insert(report.Seen, 0, "Seats saw: "+run.Saw)
 	}
-	labels := p.Labels()
 	for _, call := range run.Replies() {
 		reply := replyOf(run, call)
 		if outcome.Mark != nil {
 			reply.Mark = outcome.Mark(call)
-		}
-		if !call.Chair && !reply.Mark.NoLetter {
-			reply.Letter = labels[call.Seat]
 		}
 		report.Replies = append(report.Replies, reply)
 	}
 	return web.Write(w, report)
 }
 
-// openingCard is the protocol's card, or else one with the synthesis, with why there is no result, or with the headline alone.
+// openingCard is the protocol's card, or else one with the synthesis, with why there is no result, or with how each answer opens.
 func openingCard(run *record.Run, outcome view.Outcome) (view.Card, view.Tone) {
 	card := outcome.Card
 	switch {
@@ -51,6 +49,8 @@ func openingCard(run *record.Run, outcome view.Outcome) (view.Card, view.Tone) {
 		return view.Card{Statement: "No result", Body: text.Line(run.Error.Help)}, view.Bad
 	case !run.Status.Final():
 		return view.Card{Statement: "No result yet: the run is " + string(run.Status)}, view.Warn
+	default:
+		card = view.Card{Title: "In short", Body: view.Openings(run)}
 	}
 	card.Statement = cmp.Or(card.Statement, outcome.Headline)
 	return card, outcome.Tone

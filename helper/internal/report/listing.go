@@ -28,10 +28,42 @@ type Listed struct {
 	StartedAt time.Time        `json:"started_at,omitzero"`
 	Question  string           `json:"question"`
 	Dir       string           `json:"dir"`
+	// Topic is the question, or what was reviewed. Result says in a few words what came of a run whose protocol has such words.
+	Topic  string `json:"topic,omitempty"`
+	Result string `json:"result,omitempty"`
+	// Follows is the id of the run that this one follows.
+	Follows string `json:"follows,omitempty"`
 	// Match is the line that has the most of the words that were searched for.
 	Match string `json:"match,omitempty"`
 	// Error is set for a record that cannot be read.
 	Error *fault.Error `json:"error,omitempty"`
+}
+
+// ListedRun describes a run for a listing.
+func ListedRun(run *record.Run) Listed {
+	listed := Listed{
+		ID: run.ID, Dir: run.Dir, Status: run.Status, Protocol: run.Protocol, StartedAt: run.StartedAt,
+		Question: text.Clip(text.Line(text.Head(run.Question, 400)), 80), Topic: run.Topic(80),
+	}
+	if run.Status.Final() {
+		listed.Result = text.Clip(RunSubject{Run: run}.outcome().Headline, 40)
+	}
+	if run.Follows != nil {
+		listed.Follows = run.Follows.ID
+	}
+	return listed
+}
+
+// state is the result, with the status where that adds something.
+func (l Listed) state() string {
+	switch {
+	case l.Result == "":
+		return string(l.Status)
+	case l.Status == record.Completed:
+		return l.Result
+	default:
+		return l.Result + ", " + string(l.Status)
+	}
 }
 
 // mostListed keeps the table within what a host reads whole.
@@ -51,7 +83,10 @@ func (l Listing) Document(view.Reader) *view.Document {
 		header, most = append(header, "Matching line"), mostListed/2
 	}
 	for _, run := range l.Runs[:min(len(l.Runs), most)] {
-		row := []string{text.Code(run.ID), view.Plain(string(run.Status)), view.Plain(run.Question)}
+		row := []string{text.Code(run.ID), view.Plain(run.state()), view.Plain(run.Topic)}
+		if run.Follows != "" {
+			row[2] += " (follows " + text.Code(run.Follows) + ")"
+		}
 		if run.Error != nil {
 			row[1], row[2] = "unreadable", view.Plain(text.Clip(run.Error.Message, 160))
 		}

@@ -18,6 +18,15 @@ func (p *page) nextStep(outcome view.Outcome) string {
 	return strings.TrimSpace(p.mainStep(outcome) + "\n\n" + p.retryStep())
 }
 
+// nextStepOrFollowUp is nextStep, or for a person who has nothing left to do, how to ask more.
+func (p *page) nextStepOrFollowUp(outcome view.Outcome) string {
+	run, step := p.Run, p.nextStep(outcome)
+	if step == "" && p.reader.IsPerson() && run.Dir != "" && run.Error == nil && run.Result.Review == nil {
+		return "For a follow-up: " + p.reader.Call("ask", "--follow", run.ID, "QUESTION")
+	}
+	return step
+}
+
 // retryStep says how to hear the seats that failed, or is "".
 func (p *page) retryStep() string {
 	run, seats := p.Run, p.Run.RetrySeats()
@@ -35,7 +44,7 @@ func (p *page) retryStep() string {
 		args = append(args, view.Again)
 	}
 	step := fmt.Sprintf("ask %s again, and keep the other answers: %s", view.Plain(text.Clip(strings.Join(seats, ", "), 200)), p.reader.Call("next", args...))
-	if p.reader.Host == config.Terminal && p.reader.Project == "" {
+	if p.reader.IsPerson() {
 		return "To " + step
 	}
 	return "The run is over. Only if the user then tells you to, " + step
@@ -53,6 +62,8 @@ func (p *page) mainStep(outcome view.Outcome) string {
 			p.reader.Call("next", run.ID, "--budget", fmt.Sprintf("%.2f", run.BudgetNeeded))
 	case protocolStep != "":
 		return protocolStep
+	case run.Status == record.Waiting && p.reader.Shared:
+		return "The run waits for the agent that started it. To see what is left to do: " + p.reader.Call("result", run.ID)
 	case run.Status == record.Waiting:
 		return p.taskStep()
 	case run.Status == record.Running:
@@ -64,7 +75,7 @@ func (p *page) mainStep(outcome view.Outcome) string {
 	case run.Error != nil:
 		return "Tell the user that the council gave no result, with the causes and fixes above. Do not answer in its place unless they ask."
 	default:
-		return "Present the result to the user: who answered and who did not, the conclusion, and what is still disputed. " +
+		return "Present the result to the user: the conclusion first, then what is still disputed, and any seat that did not answer. " +
 			"Give the report's path, and change nothing unless the user asks."
 	}
 }

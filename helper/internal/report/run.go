@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"claude-council/helper/internal/material"
@@ -23,53 +24,66 @@ func (s RunSubject) newPage(reader view.Reader) *page {
 	return &page{view.NewPage(s.Run), reader, s.RepliedTasks}
 }
 
-// Document opens with status, participation and any leading sections. It goes on with the facts of the run and the other
-// sections, and ends with the next step.
+// Document opens with the answer, and goes on with the disagreement, what went wrong, and what a person can do next.
+// The seats' own words and the accounting follow. A host's next step comes last, where it is not missed.
 func (s RunSubject) Document(reader view.Reader) *view.Document {
+	if s = s.withNames(); reader.Shared {
+		s, reader = s.withoutPaths(), view.Anyone
+	}
 	p, outcome := s.newPage(reader), s.outcome()
-	title := string(s.Status)
-	if outcome.Headline != "" {
-		title = fmt.Sprintf("%s (%s)", outcome.Headline, s.Status)
-	}
-	p.Paragraph("# Council %s: %s", view.Plain(string(s.Protocol)), view.Inline(title))
-	summary := p.summaryLines(outcome.Summary)
-	if leading := slice.Filter(outcome.Sections, func(section view.Section) bool { return section.Leads }); len(leading) > 0 {
-		p.Paragraph("%s", summary[0])
-		for _, section := range leading {
-			section.Write(p.Page)
+	write := func(leads, appendix bool) {
+		for _, section := range outcome.Sections {
+			if section.Leads == leads && section.Appendix == appendix {
+				section.Write(p.Page)
+			}
 		}
-		p.Heading("Run")
-		summary = summary[1:]
 	}
-	p.Paragraph("- %s", strings.Join(summary, "\n- "))
-	p.writeSeats()
-	p.List("What went wrong", p.problems())
-	p.List("Notes", p.notes())
+	p.Paragraph("# Council %s: %s", view.Plain(string(s.Protocol)), view.Inline(headline(s.Run, outcome)))
+	p.Paragraph("%s", warningLine(s.Run, outcome))
+	p.Lead(func() { write(true, false) })
+	write(false, false)
 	seen, omitted := shownLines(s.Run)
-	p.Detail(s.Request.Quiet, func() { p.List("Material", seen) })
+	p.List("What went wrong", p.problems())
 	p.List("Left out", omitted)
+	p.List("Notes", p.notes())
+	if p.Next = p.nextStepOrFollowUp(outcome); p.Next != "" && reader.IsPerson() && s.Status.Final() {
+		p.Heading("Next step")
+		p.Paragraph("%s", p.Next)
+		p.Next = ""
+	}
 	if s.Question != "" {
 		p.Detail(true, func() { p.CodeBlock("## Question", "text", s.Question) })
 	}
-	for _, section := range outcome.Sections {
-		if !section.Leads {
-			section.Write(p.Page)
-		}
-	}
-	p.Next = p.nextStep(outcome)
+	write(false, true)
+	p.Detail(s.Request.Quiet, func() { p.List("Material", seen) })
+	p.Heading("About this run")
+	p.Paragraph("- %s", strings.Join(p.accounting(), "\n- "))
+	p.writeSeats()
 	return p.Document
 }
 
-// summaryLines is the opening list: who answered, the protocol's own lines, the report's path, and the cost.
-func (p *page) summaryLines(protocolLines []string) []string {
+// accounting lists who answered, what they saw, where the report is, and the cost.
+func (p *page) accounting() (lines []string) {
 	run := p.Run
-	var lines []string
 	if len(run.Seats) > 0 {
-		lines = append(lines, Participation(run))
+		lines = append(lines, Participation(run)+" Independence: "+Independence(run))
 	}
-	lines = append(lines, protocolLines...)
+	if run.Follows != nil {
+		lines = append(lines, "Follows: "+text.Code(run.Follows.ID))
+	}
 	if run.Saw != "" {
 		lines = append(lines, "Seats saw: "+run.Saw)
+	}
+	if key := p.blindKey(); key != "" {
+		lines = append(lines, key)
+	}
+	if len(run.Request.Echo) > 0 {
+		lines = append(lines, "Flags read from the words: "+text.Code(text.Clip(strings.Join(run.Request.Echo, " "), 500)))
+	}
+	lines = append(lines, fmt.Sprintf("Run: %s, %s, %s, %s%s",
+		text.Code(run.ID), view.Plain(string(run.Status)), run.StartedAt.Format("2006-01-02 15:04 UTC"), duration(run.Seconds), totalCost(run)))
+	if p.reader.Shared {
+		return lines
 	}
 	if run.Status != record.Running && run.Dir != "" && !run.Unreported {
 		lines = append(lines, "Report: "+text.Code(filepath.Join(run.Dir, record.ReportFile)))
@@ -77,14 +91,21 @@ func (p *page) summaryLines(protocolLines []string) []string {
 	for _, path := range run.Outputs {
 		lines = append(lines, "Also written: "+text.Code(path))
 	}
-	if len(run.Seats) > 0 {
-		lines = append(lines, "Independence: "+Independence(run))
-	}
-	lines = append(lines, fmt.Sprintf("Run: %s, %s, %s%s", text.Code(run.ID), run.StartedAt.Format("2006-01-02 15:04 UTC"), duration(run.Seconds), totalCost(run)))
-	if len(run.Request.Echo) > 0 {
-		lines = append(lines, "Flags read from the words: "+text.Code(text.Clip(strings.Join(run.Request.Echo, " "), 500)))
-	}
 	return lines
+}
+
+// blindKey says that the answers were judged blind, with the key to any letter that a model has left standing alone.
+func (p *page) blindKey() string {
+	var entries []string
+	for seat, label := range p.Labels() {
+		if seat != "" {
+			entries = append(entries, view.Plain(label+" is "+seat))
+		}
+	}
+	if slices.Sort(entries); len(entries) == 0 {
+		return ""
+	}
+	return "Judged blind: " + text.Clip(strings.Join(entries, ", "), 1000) + "."
 }
 
 // InBackground says how to get at a run that has just been detached.
@@ -129,12 +150,9 @@ func duration(s float64) string {
 	return fmt.Sprintf("%d min %d s", int(s)/60, int(s)%60)
 }
 
-// problems lists the run's error and every call that did not end well.
+// problems lists every call that did not end well.
 func (p *page) problems() []string {
 	var lines []string
-	if e := p.Run.Error; e != nil {
-		lines = append(lines, fmt.Sprintf("**%s**: %s.", view.Plain(string(e.Code)), view.Plain(e.Message)))
-	}
 	for _, call := range p.Run.Calls {
 		who := fmt.Sprintf("**%s** in round %s", view.Plain(call.Seat), view.Plain(call.Round))
 		switch {

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"claude-council/helper/internal/fault"
-	"claude-council/helper/internal/forge"
+	"claude-council/helper/internal/markdown"
 	"claude-council/helper/internal/record"
 	"claude-council/helper/internal/text"
 	"claude-council/helper/internal/view"
@@ -21,7 +21,7 @@ const (
 // Either of run and failure may be nil. Nothing in it can mention, link or show a picture.
 func JobSummary(heading string, run *record.Run, failure *fault.Error) string {
 	var page strings.Builder
-	inert := func(s string) string { return forge.InertLine(text.Clip(s, summaryItemBytes)) }
+	inert := func(s string) string { return markdown.InertLine(text.Clip(s, summaryItemBytes)) }
 	list := func(title string, items []view.Annotation) {
 		if len(items) > 0 {
 			fmt.Fprintf(&page, "\n### %s\n\n", title)

@@ -139,7 +139,7 @@ func toonRunOf(s RunSubject, reader view.Reader) toonRun {
 	rows := outcome.Rows
 	t := toonRun{
 		ID: run.ID, Protocol: string(run.Protocol), Status: run.Status, Independence: run.Independence,
-		Judges: slice.Map(toonJudges(run, rows), withTOONStatus), Outcome: outcome.Headline, Findings: rows.Findings, Transcript: rows.Transcript,
+		Judges: slice.Map(toonJudges(run, rows), withTOONStatus), Outcome: cmp.Or(rows.Outcome, outcome.Headline), Findings: rows.Findings, Transcript: rows.Transcript,
 		Answers: toonAnswers(run, rows), Result: run.Result, Omitted: run.Material.Omitted, Saw: run.Saw, Tasks: run.Tasks,
 		Warnings: append(toonWarnings(run), rows.Warnings...), Synthesis: view.OrNull(cmp.Or(run.Result.Synthesis, run.Result.Verdict)), Help: toonHelp(s, reader, s.newPage(reader).nextStep(outcome)),
 	}

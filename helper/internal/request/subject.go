@@ -29,6 +29,9 @@ type Subject struct {
 // PlanQuestion is the question when a plan is attached and the user wrote none.
 const PlanQuestion = "Review this plan."
 
+// ReviewQuestion is the question of a review for which the user gave none.
+const ReviewQuestion = "Review this change."
+
 // Find attaches to r what its question names, and fails if that is unclear or does not exist.
 func (s Subject) Find(ctx context.Context, r *Request) error {
 	switch r.Protocol {
@@ -86,7 +89,7 @@ func (s Subject) findForReview(ctx context.Context, r *Request) error {
 		s.warnOfCommits(ctx, r)
 	}
 	if r.Diff {
-		r.Question = cmp.Or(r.Question, "Review this change.")
+		r.Question = cmp.Or(r.Question, ReviewQuestion)
 	}
 	r.Question = cmp.Or(r.Question, "Review the attached material.")
 	return nil

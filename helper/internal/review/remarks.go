@@ -24,8 +24,8 @@ func describeSupport(f record.Finding) string {
 		seats = slice.Map(seats, func(seat string) string { return seat + " as " + string(gravest[seat]) })
 	}
 	raised := "raised by " + strings.Join(seats, ", ")
-	if f.Severity != record.SeverityLow || f.Standing != record.Unchecked {
-		raised = string(f.Standing) + "; " + raised
+	if f.Severity != record.SeverityLow || f.Support() != string(record.Unchecked) {
+		raised = f.Support() + "; " + raised
 	}
 	if f.State == record.StateOpen && !f.New {
 		return f.Label() + "; " + raised

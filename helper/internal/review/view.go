@@ -17,11 +17,11 @@ import (
 // outcomeOf shows the findings first, then what the chair and the judges wrote.
 func outcomeOf(run *record.Run) view.Outcome {
 	outcome := view.Outcome{
-		Summary: []string{"Reviewed: " + reviewScope(run.Material, text.Code)},
 		Sections: []view.Section{
+			{NotInHTML: true, Leads: true, Write: func(p *view.Page) { p.Paragraph("- %s", strings.Join(openingLines(run), "\n- ")) }},
 			view.Synthesis(),
 			view.Text(writeChairVerdict),
-			view.Text(func(p *view.Page) {
+			view.Appendix(func(p *view.Page) {
 				p.Detail(run.Request.Quiet, func() { p.Replies("The judges' reasons", repliesWithoutFooters(run)) })
 			}),
 			view.Replies("Checks", record.CheckRound, true),
@@ -30,26 +30,45 @@ func outcomeOf(run *record.Run) view.Outcome {
 			return view.Mark{InCard: call.Round == record.VerdictRound && run.Result.Verdict != ""}
 		},
 	}
-	if pull := run.Pull; pull != nil {
-		outcome.Summary = append(outcome.Summary, strings.TrimSpace("Pull request: "+text.Code(pull.URL)+". "+view.Plain(pull.Posting)))
-	}
 	review := run.Result.Review
 	if review == nil {
 		return outcome
 	}
-	summary, progress := view.Plain(reviewSummary(review)), progressLines(review, text.Code, view.Plain)
-	outcome.Headline, outcome.Tone = string(review.Outcome), tones[review.Outcome]
-	outcome.Summary = slices.Concat([]string{"Outcome: " + summary}, progress, outcome.Summary)
+	outcome.Headline, outcome.Tone = headlines[review.Outcome], tones[review.Outcome]
 	outcome.Sections = slices.Insert(outcome.Sections, 0, view.Section{Write: writeReview, Figure: view.FindingList{Review: review}})
 	outcome.Rows, outcome.Review = rowsOf(run), annotationsOf(run)
 	if run.Status.Final() {
 		chairsWords := cmp.Or(run.Result.Verdict, run.Result.Synthesis, view.Bullets("Judges", judgeLines(review)))
-		outcome.Card = view.Card{Body: strings.Join(slices.Concat([]string{summary}, progress, []string{chairsWords}), "\n\n"), AsideTitle: "Minority report", Aside: run.Result.MinorityReport}
+		outcome.Card = view.Card{Body: "- " + strings.Join(openingLines(run), "\n- ") + "\n\n" + chairsWords, AsideTitle: "Minority report", Aside: run.Result.MinorityReport}
 	}
 	if run.Status.Final() && run.Error == nil {
 		outcome.NextStep = func(reader view.Reader) string { return nextStep(run, reader) }
 	}
 	return outcome
+}
+
+// openingLines say in Markdown what the review came to, what has changed since the last, and what was reviewed.
+func openingLines(run *record.Run) (lines []string) {
+	if review := run.Result.Review; review != nil {
+		lines = append(lines, "Outcome: "+view.Plain(reviewSummary(review)))
+		if gravest, ok := slice.Find(review.Findings, func(f record.Finding) bool { return f.Blocks }); ok {
+			lines = append(lines, "Fix first: "+view.ClaimLine(gravest.Severity, gravest.Place, text.Clip(gravest.Title, 200)))
+		}
+		lines = append(lines, progressLines(review, text.Code, view.Plain)...)
+	}
+	reviewed := "Reviewed: " + reviewScope(run.Material, text.Code)
+	if where := run.Reviewed.Words(text.Code); where != "" {
+		reviewed += " On " + where + "."
+	}
+	lines = append(lines, reviewed)
+	if pull := run.Pull; pull != nil {
+		lines = append(lines, strings.TrimSpace("Pull request: "+text.Code(pull.URL)+". "+view.Plain(pull.Posting)))
+	}
+	return lines
+}
+
+var headlines = map[record.Outcome]string{
+	record.OutcomeBlock: "blocked", record.OutcomePass: "passed", record.OutcomeInconclusive: "inconclusive", record.OutcomeEmpty: "nothing to review",
 }
 
 var tones = map[record.Outcome]view.Tone{record.OutcomeBlock: view.Bad, record.OutcomePass: view.Good, record.OutcomeInconclusive: view.Warn}
@@ -83,15 +102,12 @@ func writeChairVerdict(p *view.Page) {
 	if result.MinorityReport != "" {
 		p.Conclusion("## Minority report", result.MinorityReport)
 	}
-	if result.Verdict != "" {
-		p.Legend()
-	}
 }
 
 // rowsOf flattens a run that has a review.
 func rowsOf(run *record.Run) view.Rows {
 	review := run.Result.Review
-	rows := view.Rows{Judges: []view.JudgeRow{}, Answers: repliesWithoutFooters(run)}
+	rows := view.Rows{Outcome: string(review.Outcome), Judges: []view.JudgeRow{}, Answers: repliesWithoutFooters(run)}
 	progress := review.Progress
 	rows.Findings = &view.Findings{
 		Blocked: review.Blocked, New: progress.New, StillOpen: progress.StillOpen, Fixed: progress.Fixed,

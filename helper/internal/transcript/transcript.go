@@ -76,7 +76,7 @@ func Conclusion(cfg *config.Config, runID string) string {
 }
 
 // finishedRun finds a run's id in the brief of its result, within a line of JSON.
-var finishedRun = text.Pattern("# Council [a-z]+: (?:[^\\\\]*\\()?(?:completed|partial)\\b.*?- Run: `([\\w-]+)`")
+var finishedRun = text.Pattern("# Council [a-z]+: .*- Run: `([\\w-]+)`, (?:completed|partial)\\b")
 
 // closingMessage reads a log to the end of the first turn that shows a run's result. That turn has no conclusion
 // if it is still going on, was interrupted, or went on to another run's result.

@@ -40,10 +40,10 @@ var formats = map[string]format{
 
 func TestClosingMessage(t *testing.T) {
 	briefs := strings.NewReplacer(
-		"DONE", "# Council ask: completed\\n\\n- Run: `r1`, now",
-		"BLOCK", "# Council review: block (partial)\\n\\n- Run: `r1`, now",
-		"WAITING", "# Council ask: waiting\\n\\n- Run: `r1`, now",
-		"OTHER", "# Council ask: completed\\n\\n- Run: `r2`, now. It follows r1.",
+		"DONE", "# Council ask: 2 answers\\n\\n- Run: `r0`, completed, says a model\\n\\n- Run: `r1`, completed, now",
+		"BLOCK", "# Council review: blocked\\n\\n- Run: `r1`, partial, now",
+		"WAITING", "# Council ask: waiting\\n\\n- Run: `r1`, waiting, now",
+		"OTHER", "# Council ask: 2 answers\\n\\n- Follows: `r1`\\n- Run: `r2`, completed, now",
 	)
 	for events, want := range map[string]string{
 		"say before, call, result DONE, think hm, sub aside, say yes, user, say later, user": "yes",

@@ -24,6 +24,8 @@ type Document struct {
 	Next string
 	// inDetail marks the blocks that are being added as detail.
 	inDetail bool
+	// leading is set until the first block of the lead has been added.
+	leading bool
 }
 
 // block is a paragraph, a list or table, or a quotation under its title.
@@ -39,7 +41,20 @@ type block struct {
 
 func (d *Document) add(b block) {
 	b.detail = d.inDetail
-	d.blocks = append(d.blocks, b)
+	if d.leading && strings.HasPrefix(b.text, "## ") {
+		b.text = ""
+	}
+	d.leading = false
+	if b.text != "" || len(b.rows) > 0 || b.weight > 0 {
+		d.blocks = append(d.blocks, b)
+	}
+}
+
+// Lead runs fill, and drops the heading that it starts with: under the title, the answer needs none.
+func (d *Document) Lead(fill func()) {
+	d.leading = true
+	fill()
+	d.leading = false
 }
 
 // Paragraph adds a paragraph. Whatever a user or a model wrote goes through text.Code or Plain first.
@@ -117,8 +132,34 @@ type limits struct {
 
 const unbounded = math.MaxInt32 / 8
 
-// Markdown is the whole document.
+// Markdown is the whole document, with what models wrote in fences.
 func (d *Document) Markdown() string { return d.render(limits{true, unbounded, unbounded, unbounded}) }
+
+// Inert is the whole document, to be pasted where Markdown is rendered. What models wrote stands in block quotes.
+func (d *Document) Inert() string {
+	var out strings.Builder
+	add := func(part string) {
+		if part != "" {
+			out.WriteString(part)
+			out.WriteString("\n\n")
+		}
+	}
+	for _, b := range d.blocks {
+		add(markdown.InertOurs(strings.Join(append([]string{b.text}, b.rows...), "\n")))
+		switch {
+		case len(b.quote) > markdown.MaxLaidOut:
+			add(text.Fence("text", b.quote))
+		case b.language != "":
+			add(markdown.InertOurs(text.Fence(b.language, b.quote)))
+		default:
+			add(markdown.Quote(markdown.Inert(b.quote)))
+		}
+	}
+	if d.Next != "" {
+		add(markdown.InertOurs("## Next step\n\n" + d.Next))
+	}
+	return strings.TrimSuffix(out.String(), "\n")
+}
 
 // leastQuoteBytes is about the position and first reason of an answer.
 const leastQuoteBytes = 300

@@ -11,13 +11,11 @@ import (
 // Outcome is a protocol's view of a run. The run may be unfinished, or have failed before its first call.
 // Every field is optional.
 type Outcome struct {
-	// Headline is the result in a few words of plain text, such as "block" or "B wins". It is empty while there is none.
+	// Headline is the result in a few words of plain text, such as "blocked" or "B wins". It is empty while there is none.
 	Headline string
 	Tone     Tone
 	// Sections are the body of the report, in order.
 	Sections []Section
-	// Summary has lines of Markdown to add to the list that opens the Markdown report.
-	Summary []string
 	// Card opens the HTML page. If it is empty, the page shows the headline and the synthesis.
 	Card Card
 	// Notices are lines of Markdown to add to the warnings at the top of the HTML page.
@@ -52,19 +50,26 @@ type Section struct {
 	Figure Figure
 	// NotInHTML is for text that the HTML page has elsewhere, such as the seats' replies and the synthesis.
 	NotInHTML bool
-	// Leads puts the section right under the headline and who answered, before the facts of the run.
+	// Leads marks the answer. It stands right under the headline, and the first such section loses its heading.
 	Leads bool
+	// Appendix marks the seats' own words, which come after what a person is to do next.
+	Appendix bool
 }
 
 // Text is a section that the HTML page leaves out, since its card and its list of calls already show the same.
 func Text(write func(*Page)) Section { return Section{Write: write, NotInHTML: true} }
+
+// Appendix is Text for the seats' own words.
+func Appendix(write func(*Page)) Section {
+	return Section{Write: write, NotInHTML: true, Appendix: true}
+}
 
 // Synthesis is the section with the chair's synthesis, if there is one.
 func Synthesis() Section { return Text((*Page).Synthesis) }
 
 // Replies is a section with the replies of a round. If reportOnly is set, the brief and the terminal leave it out.
 func Replies(title, round string, reportOnly bool) Section {
-	return Text(func(p *Page) { p.Detail(reportOnly, func() { p.Replies(title, p.Run.CallsIn(round)) }) })
+	return Appendix(func(p *Page) { p.Detail(reportOnly, func() { p.Replies(title, p.Run.CallsIn(round)) }) })
 }
 
 // Card is the box that opens the HTML page, and a second one beside it. Body, Aside and Afterword are Markdown.

@@ -15,41 +15,39 @@ import (
 type Page struct {
 	*Document
 	Run *record.Run
+	// opened is the id of the call whose reply opens the page, and is not shown again.
+	opened string
 }
 
 // NewPage starts an empty page.
-func NewPage(run *record.Run) *Page { return &Page{new(Document), run} }
+func NewPage(run *record.Run) *Page { return &Page{Document: new(Document), Run: run} }
 
 // Replies adds a section with whatever text the calls hold, unless they hold none.
 func (p *Page) Replies(title string, calls []record.Call) {
-	calls = slices.DeleteFunc(slices.Clone(calls), func(c record.Call) bool { return strings.TrimSpace(c.Text) == "" })
+	calls = slices.DeleteFunc(slices.Clone(calls), func(c record.Call) bool { return strings.TrimSpace(c.Text) == "" || p.opened != "" && c.ID == p.opened })
 	if len(calls) > 0 {
 		p.Heading(title)
 	}
-	labels := p.Labels()
 	for _, call := range calls {
 		// What a failed call had written counts for nothing, but it was paid for.
 		p.Detail(!call.Answered(), func() {
-			p.Quote("### "+p.Byline(call, labels[call.Seat]), call.Text)
+			p.Quote("### "+p.Byline(call), call.Text)
 			p.List("", SourceLines(call))
 		})
 	}
 }
 
-// Byline names a call's seat, model, role and blind label, and says if the reply is incomplete.
-func (p *Page) Byline(call record.Call, label string) string {
+// Byline names a call's seat, model and role, and says if the reply is incomplete.
+func (p *Page) Byline(call record.Call) string {
 	parts := []string{Plain(call.Seat), ModelOf(call)}
 	if seat, _ := p.Run.Seat(call.Seat); call.Role != "" && seat.Role.ID == call.Role {
 		parts = append(parts, Plain(seat.Role.Name))
 	} else if call.Role != "" {
 		parts = append(parts, Plain(call.Role))
 	}
-	if label != "" && !call.Chair {
-		parts = append(parts, p.labelNoun()+" "+Plain(label))
-	}
 	line := strings.Join(parts, " · ")
-	if call.Step != "" {
-		line += " (" + Plain(call.Step) + ")"
+	if step := StepName(call.Step); step != "" {
+		line += " (" + Plain(step) + ")"
 	}
 	if call.Status != record.OK {
 		line += " (incomplete)"
@@ -58,6 +56,16 @@ func (p *Page) Byline(call record.Call, label string) string {
 		line += " (answered without the image)"
 	}
 	return line
+}
+
+var (
+	lookStep  = text.Pattern(`-?` + record.LookStep + `\d+`)
+	stepWords = strings.NewReplacer(record.RepairStep, "restated", record.RetryStep, "second try", "-", " ")
+)
+
+// StepName puts a call's step in plain words. How often the seat looked something up is left out.
+func StepName(step string) string {
+	return strings.TrimSpace(stepWords.Replace(lookStep().ReplaceAllString(step, "")))
 }
 
 // SourceLines lists the web sources that a reply cites, in Markdown.
@@ -79,30 +87,15 @@ func (p *Page) Labels() map[string]string {
 	return labels
 }
 
-// labelNoun is the word that the prompts put before a blind label.
-func (p *Page) labelNoun() string {
-	if p.Run.Result.Debate != nil {
-		return "Speaker"
-	}
-	return "Response"
-}
-
-// Legend adds which seat is behind each letter that a chair or a judge speaks of.
-func (p *Page) Legend() {
-	var entries []string
-	for seat, label := range p.Labels() {
-		entries = append(entries, Plain(label+" is "+seat))
-	}
-	if slices.Sort(entries); len(entries) > 0 {
-		p.Paragraph("The answers were judged blind: %s %s.", p.labelNoun(), text.Clip(strings.Join(entries, ", "), 1000))
-	}
-}
-
-// Synthesis adds the chair's words, if there are any.
+// Synthesis adds the chair's words, if there are any, and says whose they are.
 func (p *Page) Synthesis() {
-	if p.Run.Result.Synthesis != "" {
-		p.Conclusion("## Synthesis", p.Run.Result.Synthesis)
-		p.Legend()
+	synthesis := p.Run.Result.Synthesis
+	if synthesis == "" {
+		return
+	}
+	p.Conclusion("## Synthesis", synthesis)
+	if chair, ok := slice.Find(p.Run.Calls, func(c record.Call) bool { return c.Chair && c.Text == synthesis }); ok {
+		p.Paragraph("Summed up by %s.", p.Byline(chair))
 	}
 }
 

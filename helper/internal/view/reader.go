@@ -22,7 +22,15 @@ type Reader struct {
 	Launcher string
 	// Project is set for a reader who calls MCP tools instead, which take it as an argument.
 	Project string
+	// Shared is set for a report that may be passed on, as into a pull request. It has no local path, and no orders for a host.
+	Shared bool
 }
+
+// Anyone is the reader of a shared report.
+var Anyone = Reader{Host: config.Terminal, Launcher: "council", Shared: true}
+
+// IsPerson reports whether the reader is no host's model.
+func (r Reader) IsPerson() bool { return r.Host == config.Terminal && r.Project == "" }
 
 // Command spells a call of the helper as the reader has to type it. A host's
 // permission rules match only an unquoted path that is followed by the verb.

@@ -7,6 +7,8 @@ import (
 // Rows is an outcome as flat tables, for an agent that pays by the token. The zero value
 // shows each seat's status, every answer, and the run's result as it is stored.
 type Rows struct {
+	// Outcome, unless empty, replaces the headline. Programs read it, so it stays when the headline is reworded.
+	Outcome string
 	// Judges, unless nil, replaces the list of seats.
 	Judges []JudgeRow
 	// Verdicts gives the seats in that list their vote or stance, by seat.

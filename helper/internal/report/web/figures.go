@@ -93,7 +93,7 @@ func scoreTables(decision view.ScoreChart) *Scores {
 	for _, standing := range s.Standings {
 		proposal := decision.Proposal(standing.Proposal)
 		s.Ranks = append(s.Ranks, Rank{
-			Letter: proposal.ID, Text: proposal.Position, Note: proposal.Lens + " · " + proposal.Seat, First: proposal.ID == s.Winner,
+			Letter: proposal.ID, Text: proposal.Position, Note: proposal.Lens, First: proposal.ID == s.Winner,
 			Figure: scoreCell(standing.Mean, 2).Text, Width: percent(standing.Mean, 5),
 		})
 		s.HeadToHead.Rows = append(s.HeadToHead.Rows, row(standing.Proposal, func(other tally.Standing) Cell {

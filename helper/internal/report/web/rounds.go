@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"claude-council/helper/internal/markdown"
+	"claude-council/helper/internal/view"
 )
 
 // Round is the calls that are shown together.
@@ -51,9 +52,9 @@ func (r Report) Answers() []Round {
 // Detail is what tells a call from its seat's others in the round.
 func (r Reply) Detail() string {
 	if r.Mark.Group != "" {
-		return r.Mark.Step
+		return view.StepName(r.Mark.Step)
 	}
-	return r.Step
+	return view.StepName(r.Step)
 }
 
 // Data is the reply indented, if it is all JSON and so not meant for a reader, or else "".

@@ -25,10 +25,10 @@ type Report struct {
 	Tone                              view.Tone
 	Sections                          []Section
 	Participation, Took, Tokens, Cost string
-	// Caveat and the lists after it are Markdown.
-	Caveat                 string
-	Notices, Seen, LeftOut []string
-	Replies                []Reply
+	// From Caveat to LeftOut, all is Markdown.
+	Caveat, Warning, Next, Key string
+	Notices, Seen, LeftOut     []string
+	Replies                    []Reply
 }
 
 // Section is a figure to draw, or else Markdown.
@@ -42,9 +42,7 @@ type Reply struct {
 	record.Call
 	ModelName, State             string
 	RoleName, Took, Tokens, Cost string
-	// Letter is the blind label under which judges saw the reply.
-	Letter string
-	Mark   view.Mark
+	Mark                         view.Mark
 	// Start and Width place it on the timeline, in percent. Report.Rounds sets them.
 	Start, Width float64
 }
@@ -95,20 +93,10 @@ func write(w io.Writer, name string, data any) error {
 	return err
 }
 
-const longestTitle = 200
+const longestTitle = 160
 
-// Title is the start of the question.
-func (r Report) Title() string {
-	line, _, _ := strings.Cut(r.Question, "\n")
-	switch {
-	case line != "":
-		return text.Clip(text.Line(line), longestTitle)
-	case r.Material.Range != "":
-		return capitalise(string(r.Protocol)) + " of " + r.Material.Range
-	default:
-		return capitalise(string(r.Protocol)) + " of " + text.Count(len(r.Material.Files), "file")
-	}
-}
+// Title says what the run is about.
+func (r Report) Title() string { return r.Topic(longestTitle) }
 
 // LongQuestion reports whether the title leaves any of the question out.
 func (r Report) LongQuestion() bool {
@@ -125,7 +113,7 @@ func capitalise(s string) string {
 // toneOf colours a status, a severity, a stance or a checker's answer.
 func toneOf(word any) view.Tone {
 	switch fmt.Sprint(word) {
-	case "completed", "AGREE", "stable":
+	case "AGREE", "stable":
 		return view.Good
 	case "partial", "waiting", "running", "interrupted", "cut", "late", "medium", "UNREADABLE", "unstable":
 		return view.Warn

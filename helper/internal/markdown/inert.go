@@ -1,4 +1,4 @@
-package forge
+package markdown
 
 import (
 	"slices"
@@ -7,7 +7,7 @@ import (
 	"claude-council/helper/internal/text"
 )
 
-// Both forges look for mentions and references after they have read the Markdown, so a backslash does not stop them.
+// GitHub and GitLab look for mentions and references after they have read the Markdown, so a backslash does not stop them.
 // Only code does. These functions therefore put each word that could come alive in a code span, and escape the rest.
 
 // liveWord matches a word that either forge might act on.
@@ -20,16 +20,13 @@ var liveWord = text.Pattern(strings.Join([]string{
 	`[0-9a-fA-F]{7}`,               // commits
 	`://|(?i:www\.|mailto:|xmpp:)`, // addresses
 	`:[\w+-]+:`,                    // emoji, which may be any picture
-	`\[\[|[\[*]\w+:|/.*>`,          // GitLab's [[page]], [issue:1], *iteration:1 and group/project>
+	`\[[\[!]|[\[*]\w+:|/.*>`,       // alerts; GitLab's [[page]], [issue:1], *iteration:1 and group/project>
 }, "|"))
 
 var (
-	fenceStart = text.Pattern("^([ \t]*)(?:(`{3,})([^`]*)|(~{3,})(.*))$")
-	listItem   = text.Pattern(`^( *)([-*+]|\d{1,9}[.)]) +(\S.*)$`)
-	heading    = text.Pattern(`^#{1,6} +([^*]+)$`)
-	bold       = text.Pattern(`(?:^| )(\*\*[^*\s](?:[^*]*[^*\s])?\*\*)`)
-	word       = text.Pattern(`\S+`)
-	backticks  = text.Pattern("`+")
+	bold      = text.Pattern(`(?:^| )(\*\*[^*\s](?:[^*]*[^*\s])?\*\*)`)
+	word      = text.Pattern(`\S+`)
+	backticks = text.Pattern("`+")
 	// markup matches a character to escape, and also a name with underscores inside it, which needs no escape.
 	markup = text.Pattern(`[[:alnum:]]+(?:_[[:alnum:]]+)+|[\\*_~|\[\]<>&]`)
 	// blockStart ends at the character that would make a line a heading, list, rule, table or quick action.
@@ -45,27 +42,25 @@ const tooManyBackticks = "````````````````````````````````"
 var languages = strings.Fields(`bash c console cpp cs csharp css diff dockerfile elixir go haskell hcl html java javascript js json jsx
 	kotlin lua make php powershell proto py python rb ruby rust scala sh shell sql swift text toml ts tsx typescript xml yaml yml zig`)
 
-// Inert makes a model's Markdown safe in a comment on either forge. Paragraphs, lists, bold and code stay.
-// No mention, reference, link, picture, HTML, suggestion or quick action does.
+func knownLanguage(label string) string {
+	if slices.Contains(languages, label) {
+		return label
+	}
+	return ""
+}
+
+// Inert makes a model's Markdown safe to post on GitHub or GitLab. Paragraphs, lists, tables, emphasis and code stay, and a heading
+// becomes bold. No mention, reference, link, picture, HTML, suggestion or quick action stays.
 // The result has to start a line, with a blank line on each side.
 func Inert(markdown string) string {
-	lines := strings.Split(printable(markdown), "\n")
-	var out []string
-	for len(lines) > 0 {
-		line := lines[0]
-		lines = lines[1:]
-		if start := fenceStart().FindStringSubmatch(line); start != nil {
-			var block string
-			block, lines = inertFence(start[1], start[2]+start[4], start[3]+start[5], lines)
-			out = append(out, block)
-		} else if item := listItem().FindStringSubmatch(line); item != nil {
-			out = append(out, text.Head(item[1], 3)+item[2]+" "+InertLine(item[3]))
-		} else {
-			out = append(out, InertLine(heading().ReplaceAllString(line, "**$1**")))
-		}
+	if len(markdown) > MaxLaidOut {
+		return text.Fence("text", text.Printable(markdown))
 	}
-	return strings.Trim(strings.Join(out, "\n"), "\n")
+	return rewrite(markdown, false)
 }
+
+// InertOurs is Inert for Markdown of our own, in which others' words are already escaped. Its headings stay.
+func InertOurs(markdown string) string { return rewrite(markdown, true) }
 
 // InertLine is Inert for text within a line, such as a title or a path. Put a space or ** on each side of it.
 // It is not for a table's cell or a line of HTML, where code spans do not hold.
@@ -86,7 +81,11 @@ func InertLine(s string) string {
 		done = match[3]
 	}
 	line.add(s[done:])
-	s = line.String()
+	return escapeStart(line.String())
+}
+
+// escapeStart keeps a line from starting a block.
+func escapeStart(s string) string {
 	if start := strings.TrimSpace(blockStart().FindString(s)); start != "" {
 		return s[:len(start)-1] + `\` + s[len(start)-1:]
 	}
@@ -101,25 +100,14 @@ func shortenBackticks(s string) string {
 	return backticks().ReplaceAllStringFunc(s, func(run string) string { return text.Head(run, len(tooManyBackticks)-1) })
 }
 
-// inertFence rewrites the fenced block whose content starts lines, and returns the lines after it.
-func inertFence(indent, marks, label string, lines []string) (block string, rest []string) {
-	var code []string
-	for i, line := range lines {
-		if bare := strings.TrimSpace(line); strings.HasPrefix(bare, marks) && strings.Trim(bare, marks[:1]) == "" {
-			rest = lines[i+1:]
-			break
-		}
-		code = append(code, strings.TrimPrefix(line, indent))
-	}
-	if label = strings.ToLower(strings.TrimSpace(label)); !slices.Contains(languages, label) {
-		label = ""
-	}
-	return fence(label, code), rest
+// FitsFence reports whether code can stand in a fence exactly as it is, with nothing that a reader could not see.
+func FitsFence(code string) bool {
+	return code == text.Printable(code) && !strings.Contains(code, tooManyBackticks)
 }
 
-// fence encloses lines in a fence that none of them can close. If one looks like
+// Fence encloses lines in a fence that none of them can close. If one looks like
 // a command, the whole block is indented by a space, which Markdown takes off again.
-func fence(label string, lines []string) string {
+func Fence(label string, lines []string) string {
 	marks, indent := "```", ""
 	for _, line := range lines {
 		for strings.Contains(line, marks) {

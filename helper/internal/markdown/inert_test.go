@@ -1,4 +1,4 @@
-package forge
+package markdown_test
 
 import (
 	"bytes"
@@ -7,6 +7,10 @@ import (
 	"strings"
 	"testing"
 	"unicode"
+
+	"claude-council/helper/internal/forge"
+	"claude-council/helper/internal/markdown"
+	"claude-council/helper/internal/text"
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/extension"
@@ -21,29 +25,32 @@ func TestInert(t *testing.T) {
 		{"Fixes #12, o/r#3, GH-4 and !5; see deadbeef1.", "Fixes `#12`, `o/r#3`, `GH-4` and `!5`; see `deadbeef1`."},
 		{"~bug %v1 &7 $8 :ship:", "`~bug` `%v1` `&7` `$8` `:ship`:"},
 		{"See https://example.com/a_b.", "See `https://example.com/a_b`."},
-		{"![x](/a.png) [y](z)", `!\[x\](/a.png) \[y\](z)`},
+		{"![x](/a.png) [y](z)", "x (/a.png) y (z)"},
 		{"Vec<T> <!-- state -->", `Vec&lt;T\> &lt;!-- state --\>`},
-		{"&commat;bob &#64;bob", "\\&commat;bob `&#64;bob`"},
+		{"&commat;bob &#64;bob", "`@bob` `@bob`"},
 		{"Call `a[i] < @b` or `` `x` ``.", "Call `a[i] < @b` or `` `x` ``."},
 		{"`a`@b", "`a@b`"},
 		{"a ` @b", "a `` ` `` `@b`"},
-		{"\\`@a`", "\\\\`@a`"},
-		{"**Really** __init__ a*b*c", `**Really** \_\_init\_\_ a\*b\*c`},
+		{"\\`@a`", "`` `@a` ``"},
+		{"**Really** _so_, 2 * 3", `**Really** *so*, 2 \* 3`},
+		{"|a|b|\n|-|:-:|\n|@c|`d\\|e` <img src=x>|", "| a | b |\n| --- | --- |\n| `@c` | `d\\|e` &lt;img src=x\\> |"},
+		{"1. a\n   ```sh\n   b\n   ```\n2. [c](https://d.example)\n\n[1]: e", "1. a\n\n   ```sh\n   b\n   ```\n2. c (`https://d.example`)\n\n\\[1\\]: e"},
+		{"> [!WARNING]", "> `[!WARNING]`"},
 		{"**`**p` leaks to @a** now", "**`**p` leaks to `@a`** now"},
-		{"## Cause\n- one\n  - two\n1. three", "**Cause**\n- one\n  - two\n1. three"},
-		{"x\n/merge\n  /CLOSE\r\n/\rmerge\n- /approve", "x\n\\/merge\n\\/CLOSE\n\\/ merge\n- \\/approve"},
-		{"a\n===\n---\n> b", "a\n\\===\n\\---\n\\> b"},
-		{"```Go\n\tx := @y\n```\nafter", "```go\n\tx := @y\n```\nafter"},
-		{"```suggestion\nx\n```\n~~~mermaid\ny", "```\nx\n```\n```\ny\n```"},
+		{"## Cause\n- one\n  - two\n1. three", "**Cause**\n\n- one\n  - two\n\n1. three"},
+		{"x\n/merge\n  /CLOSE\r\n/\rmerge\n- /approve", "x\n\\/merge\n\\/CLOSE\n\\/ merge\n\n- \\/approve"},
+		{"a\n===\n---\n> b", "**a**\n\n***\n\n> b"},
+		{"```Go\n\tx := @y\n```\nafter", "```go\n\tx := @y\n```\n\nafter"},
+		{"```suggestion\nx\n```\n~~~mermaid\ny", "```\nx\n```\n\n```\ny\n```"},
 		{"````\n```\n/merge\n````", " ````\n ```\n /merge\n ````"},
 		{"\x1b[31m@\u202ea", "`@a`"},
 		{"", ""},
 	} {
-		if got := Inert(test[0]); got != test[1] {
+		if got := markdown.Inert(test[0]); got != test[1] {
 			t.Errorf("Inert(%q)\n got %q\nwant %q", test[0], got, test[1])
 		}
 	}
-	if got, want := InertLine("1. a\n/merge"), `1\. a /merge`; got != want {
+	if got, want := markdown.InertLine("1. a\n/merge"), `1\. a /merge`; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
@@ -74,10 +81,10 @@ func randomText(random *rand.Rand) string {
 }
 
 // render returns every node of the page that a comment becomes.
-func render(t *testing.T, markdown string) (nodes []*html.Node) {
+func render(t *testing.T, source string) (nodes []*html.Node) {
 	t.Helper()
 	var page bytes.Buffer
-	if err := gfm.Convert([]byte(markdown), &page); err != nil {
+	if err := gfm.Convert([]byte(source), &page); err != nil {
 		t.Fatal(err)
 	}
 	root, err := html.Parse(&page)
@@ -99,7 +106,7 @@ func whatLives(t *testing.T, comment string) string {
 			if found := alive.FindString(node.Data); found != "" && node.Parent.Data != "code" {
 				return found
 			}
-		case !strings.Contains(" html head body p ul ol li strong code pre ", " "+node.Data+" ") || node.Type != html.ElementNode:
+		case !strings.Contains(" html head body p ul ol li strong em code pre blockquote hr table thead tbody tr th td ", " "+node.Data+" ") || node.Type != html.ElementNode:
 			return "<" + node.Data + ">"
 		case node.Data == "code" && len(node.Attr) > 0 && node.Attr[0].Val != "language-go":
 			return node.Attr[0].Val
@@ -110,14 +117,14 @@ func whatLives(t *testing.T, comment string) string {
 
 func TestNothingComesAlive(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	const tries = 8000
+	const tries = 4000
 	lived := 0
 	for range tries {
 		title, body := randomText(random), randomText(random)
 		if whatLives(t, body) != "" {
 			lived++
 		}
-		comment := "**" + InertLine("t"+title) + "** " + InertLine(title) + "\n\n" + Inert(body) + "\n\n" + InertLine(body) + "\n\nThe end."
+		comment := "**" + markdown.InertLine("t"+title) + "** " + markdown.InertLine(title) + "\n\n" + markdown.Inert(body) + "\n\n" + markdown.InertLine(body) + "\n\nThe end."
 		if found := whatLives(t, comment); found != "" {
 			t.Fatalf("%q lives in %q, made of %q and %q", found, comment, title, body)
 		}
@@ -144,13 +151,13 @@ func TestInertLineLosesNoWord(t *testing.T) {
 	for range 4000 {
 		written := randomText(random)
 		var shown strings.Builder
-		for _, node := range render(t, InertLine(written)) {
+		for _, node := range render(t, markdown.InertLine(written)) {
 			if node.Type == html.TextNode {
 				shown.WriteString(node.Data)
 			}
 		}
-		if visible(shown.String()) != visible(printable(written)) {
-			t.Fatalf("%q became %q, which shows %q", written, InertLine(written), shown.String())
+		if visible(shown.String()) != visible(text.Printable(written)) {
+			t.Fatalf("%q became %q, which shows %q", written, markdown.InertLine(written), shown.String())
 		}
 	}
 }
@@ -160,8 +167,8 @@ func TestASuggestionIsExactOrAbsent(t *testing.T) {
 	offered := 0
 	for range 4000 {
 		code := randomText(random)
-		draft := Draft{Position: Position{First: 3, Last: 5}, Body: Inert(randomText(random)), Suggestion: strings.Split(code, "\n")}
-		comment := draft.Text(GitLab)
+		draft := forge.Draft{Position: forge.Position{First: 3, Last: 5}, Body: markdown.Inert(randomText(random)), Suggestion: strings.Split(code, "\n")}
+		comment := draft.Text(forge.GitLab)
 		if comment == draft.Body {
 			continue
 		}

@@ -72,7 +72,7 @@ type Deliberation = record.Deliberation
 
 // VoteResult is the result of vote.
 //
-// Its fields are Winners, Votes, Agreement, Options, Voters. See [record.Vote].
+// Its fields are Winners, Lean, Votes, Agreement, Options, Voters. See [record.Vote].
 type VoteResult = record.Vote
 
 // DebateResult is the result of debate.

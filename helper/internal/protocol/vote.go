@@ -263,6 +263,9 @@ func (p *poll) setWinners() {
 			p.Winners = append(p.Winners, option.Letter)
 		}
 	}
+	if len(p.Winners) > 1 {
+		p.Lean = p.StrongestForWinners().Choice
+	}
 	p.Agreement.For = len(p.Votes[p.Winners[0]])
 	p.Agreement.Against = p.votes - p.Agreement.For
 	p.Agreement.Unasked = len(p.seats) - p.asked

@@ -30,6 +30,9 @@ func voteView(run *record.Run) view.Outcome {
 	if len(vote.Winners) > 1 {
 		outcome.Headline, outcome.Tone = "tie of "+strings.Join(vote.Winners, ", "), view.Warn
 	}
+	if vote.Lean != "" {
+		outcome.Headline += ", leaning " + vote.Lean
+	}
 	if len(vote.Votes) > 0 {
 		outcome.Sections = []view.Section{{Write: func(p *view.Page) { writeVotes(p, vote) }, Figure: view.VoteChart{Vote: vote}, Leads: true}}
 	}
@@ -92,6 +95,9 @@ func describeCount(vote *record.Vote) string {
 	}
 	if count.Against == 0 && count.For > 1 {
 		line += ". Every vote rests on the question's own premise, that the right answer is among these options"
+	}
+	if vote.Lean != "" {
+		line += fmt.Sprintf(". It leans to %s, which %s chose: no seat in the tie ranks higher", view.Plain(vote.Lean), view.Plain(vote.StrongestForWinners().Seat))
 	}
 	return line + "."
 }

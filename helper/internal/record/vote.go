@@ -9,6 +9,8 @@ const VoteRound = "vote"
 type Vote struct {
 	// Winners holds more than one letter after a tie, and none until the vote is decided.
 	Winners []string `json:"winners"`
+	// Lean is set after a tie: the tied letter that the strongest of their voters chose.
+	Lean string `json:"lean,omitempty"`
 	// Votes lists, by letter, the seats that chose it.
 	Votes     map[string][]string `json:"votes"`
 	Agreement VoteCount           `json:"agreement"`
@@ -50,6 +52,16 @@ type SeatVote struct {
 // Weighted reports whether any seat counts for more or less than one vote.
 func (v *Vote) Weighted() bool {
 	return slices.ContainsFunc(v.Voters, func(b SeatVote) bool { return b.Weight != 1 })
+}
+
+// StrongestForWinners is the first voter, and so the strongest, to have chosen one of the winners.
+func (v *Vote) StrongestForWinners() SeatVote {
+	for _, voter := range v.Voters {
+		if slices.Contains(v.Winners, voter.Choice) {
+			return voter
+		}
+	}
+	return SeatVote{}
 }
 
 // Skipped reports whether the vote was decided before this seat was asked. v may be nil.

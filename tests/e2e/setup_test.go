@@ -51,8 +51,8 @@ func TestOllamaSeatsTheLargestModelOfEachMaker(t *testing.T) {
 	if list := w.Must("council", "models"); !strings.Contains(list, "| ollama:llama3.2:1b | meta | 131072 | local |") || strings.Contains(list, "embedding") {
 		t.Errorf("the list is:\n%s", list)
 	}
-	w.Vendors(sayFine, "gemini")
-	answered("google=gemini-4-argon alibaba=qwen3:32b meta=llama3.1:8b")
+	w.Vendors(sayFine, "gemini=gemini-3.8-flash")
+	answered("google=gemini-3.8-flash alibaba=qwen3:32b meta=llama3.1:8b")
 }
 
 func TestCertificatesThatOtherToolsAreGiven(t *testing.T) {

@@ -34,13 +34,16 @@ func (c *Council) Check(ctx context.Context, req request.Request, probe Probe) (
 	if err != nil && fault.From(err).Code != fault.NoProviders {
 		return nil, err
 	}
-	candidates, err := c.roster.Survey(seating.Seats, need)
+	candidates, err := c.roster.Survey(seating.Seats, need, req.Quorum)
 	if err != nil {
 		return nil, err
 	}
 	checkup := &report.Checkup{
 		Version: plugin.Version(), CatalogDate: catalog.Date(), Host: c.cfg.Host, Live: probe == LiveProbe,
 		Roster: append([]record.Seat{}, seating.Seats...), ConfigFile: c.cfg.UserFile(), Warnings: c.withSettingsWarnings(req.Warnings),
+	}
+	if seating.PassedOver != "" {
+		checkup.Warnings = append(checkup.Warnings, seating.PassedOver)
 	}
 	if probe != NoProbe {
 		checkup.Providers = c.roster.Check(ctx, candidates, checkup.Live)

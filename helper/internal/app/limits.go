@@ -60,9 +60,9 @@ func (c *Council) resolveSeats(req *request.Request) (err error) {
 	return nil
 }
 
-// foundProviders names the providers that would get a seat if the user chose none.
+// foundProviders names the providers that could get a seat if the user chose none, however weak.
 func (c *Council) foundProviders() ([]string, error) {
-	candidates, err := c.roster.Candidates(math.MaxInt)
+	candidates, err := c.roster.Candidates(roster.Need{Least: math.MaxInt}, math.MaxInt)
 	found := slice.Filter(candidates, func(candidate roster.Candidate) bool { return candidate.LeftOut == "" })
 	return slice.Map(found, func(candidate roster.Candidate) string { return candidate.Seat.Provider }), err
 }

@@ -23,7 +23,7 @@ type Seat struct {
 	Vendor       string `json:"vendor"`
 	// VendorFixed is set when the user named the vendor.
 	VendorFixed bool `json:"vendor_fixed,omitempty"`
-	// Tier is the model's rank in the catalog, 1 being the strongest and 0 unknown.
+	// Tier is the model's rank in the catalog, 1 being the strongest, 4 a small model and 0 unknown.
 	Tier int  `json:"tier,omitempty"`
 	Role Role `json:"role,omitzero"`
 	// Billing is empty for a seat that is paid by the token.

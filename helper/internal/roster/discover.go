@@ -20,10 +20,12 @@ type Candidate struct {
 	Seats []record.Seat
 	// Models are those that its seats name. Only Survey sets them.
 	Models []string
+	// passedOver are the seats that it would fill if their models were not much weaker than the others.
+	passedOver []record.Seat
 }
 
-// Candidates lists every provider, and whether it would sit in a run that wants the given number of seats.
-func (r *Roster) Candidates(least int) ([]Candidate, error) {
+// Candidates lists every provider, and whether it would sit in a run with this need and --quorum.
+func (r *Roster) Candidates(need Need, quorum int) ([]Candidate, error) {
 	var candidates []Candidate
 	seatedFor := map[string]string{} // from a vendor to the provider that sits for it
 	hostVendorAt := -1
@@ -46,7 +48,7 @@ func (r *Roster) Candidates(least int) ([]Candidate, error) {
 		case source.CLI != nil && source.CLI.Vendor == "" && name == string(r.cfg.Host):
 			c.LeftOut = "the host itself, whose subagents have the same models"
 		case seatedFor[vendor] != "":
-			c.LeftOut = fmt.Sprintf("%s already sits for the vendor %s", seatedFor[vendor], vendor)
+			c.LeftOut = fmt.Sprintf("%s comes first for the vendor %s", seatedFor[vendor], vendor)
 		default:
 			seatedFor[vendor] = name
 			if vendor == r.hostSeat().Vendor {
@@ -58,11 +60,35 @@ func (r *Roster) Candidates(least int) ([]Candidate, error) {
 	for i := range candidates {
 		r.seatEachVendor(&candidates[i], seatedFor)
 	}
+	least := need.Least
+	if hostVendorAt >= 0 && least < len(seatedFor) {
+		// Another vendor's ranked model makes up the numbers before the host's own does.
+		least++
+	}
+	passOverWeak(eligible(candidates, need), least, quorum)
+	others := len(seatedFor) - 1
+	for _, c := range candidates {
+		others -= len(c.passedOver)
+	}
 	// The host's own vendor sits only to make up the numbers. As the only provider it would add a bill and no new view.
-	if others := len(seatedFor) - 1; hostVendorAt >= 0 && (others >= least || others == 0) {
+	if hostVendorAt >= 0 && (others >= max(need.Least, quorum) || len(seatedFor) == 1) {
 		candidates[hostVendorAt].LeftOut = "the host's own vendor"
 	}
 	return candidates, nil
+}
+
+// eligible lists the candidates that may sit, or would but for their weakness. Readers come before all others, if the protocol wants them.
+func eligible(candidates []Candidate, need Need) (all []*Candidate) {
+	for i, c := range candidates {
+		if c.LeftOut == "" || len(c.passedOver) > 0 {
+			all = append(all, &candidates[i])
+		}
+	}
+	readers := slice.Filter(all, func(c *Candidate) bool { return c.CLI != nil && c.CLI.SupportsAccess(provider.ReadAccess) })
+	if need.Readers && len(readers) > 0 {
+		return readers
+	}
+	return all
 }
 
 // seatEachVendor replaces the one seat of an Ollama by the largest model of each vendor that has no seat yet.
@@ -87,25 +113,22 @@ func (r *Roster) seatEachVendor(c *Candidate, seatedFor map[string]string) {
 }
 
 // discover seats one provider for each vendor found.
-func (r *Roster) discover(need Need) (seating Seating, err error) {
-	candidates, err := r.Candidates(need.Least)
+func (r *Roster) discover(need Need, quorum int) (seating Seating, err error) {
+	candidates, err := r.Candidates(need, quorum)
 	if err != nil {
 		return seating, err
 	}
-	reads := func(c Candidate) bool {
-		return c.LeftOut == "" && c.CLI != nil && c.CLI.SupportsAccess(provider.ReadAccess)
-	}
-	if need.Readers && slices.ContainsFunc(candidates, reads) {
-		candidates = slice.Filter(candidates, reads)
-	}
-	for _, c := range candidates {
-		if c.LeftOut == "" {
-			seating.Seats = append(seating.Seats, c.Seats...)
-		}
+	var passedOver []record.Seat
+	for _, c := range eligible(candidates, need) {
+		seating.Seats, passedOver = append(seating.Seats, c.Seats...), append(passedOver, c.passedOver...)
 	}
 	if len(seating.Seats) == 0 {
 		seating.Warnings = []string{"No provider from another vendor is set up, so the host's own subagents sit. `council status` shows how to add one."}
 		return seating, nil
+	}
+	if len(passedOver) > 0 && (need.Most == 0 || len(seating.Seats) < need.Most) {
+		seating.PassedOver = passedOverNote(seating.Seats, passedOver)
+		seating.Warnings = []string{seating.PassedOver}
 	}
 	if need.Most > 0 && len(seating.Seats) > need.Most {
 		// A seat of unknown strength counts as tier 3.

@@ -59,8 +59,7 @@ func (r *Roster) withModelFacts(seat record.Seat) record.Seat {
 	if !catalog.IsVendor(seat.Vendor) && !seat.VendorFixed && r.isVendorsOwnAPI(seat.Provider) {
 		seat.Vendor = cmp.Or(vendorByName(seat.Provider), seat.Vendor)
 	}
-	model, _ := catalog.FindModel(seat.Model)
-	seat.Tier = model.Tier
+	seat.Tier = catalog.TierOf(seat.Provider, seat.Model)
 	return seat
 }
 

@@ -43,6 +43,8 @@ type Seating struct {
 	// Chair is nil unless the user chose one.
 	Chair    *record.Seat
 	Warnings []string
+	// PassedOver is the one of Warnings that names the models too weak for a seat, or "".
+	PassedOver string
 }
 
 // Seat decides who takes part in a request.
@@ -72,7 +74,7 @@ func (r *Roster) SeatFrom(models []record.Seat, req request.Request, need Need) 
 	case len(req.Providers) > 0:
 		seating.Seats, err = r.pinnedSeats(req.Providers)
 	default:
-		seating, err = r.discover(need)
+		seating, err = r.discover(need, req.Quorum)
 		r.fillSeats(&seating, req, need)
 	}
 	if err != nil {
@@ -192,19 +194,6 @@ func (r *Roster) chair(spec string, seats []record.Seat) (*record.Seat, error) {
 		chair.ID += "-chair"
 	}
 	return &chair, err
-}
-
-// ByStrength orders seats from the strongest. A seat of unknown strength keeps its place.
-func ByStrength(seats []record.Seat) []record.Seat {
-	ranked := slices.DeleteFunc(slices.Clone(seats), func(s record.Seat) bool { return s.Tier == 0 })
-	slices.SortStableFunc(ranked, func(a, b record.Seat) int { return cmp.Compare(a.Tier, b.Tier) })
-	ordered := slices.Clone(seats)
-	for i := range ordered {
-		if ordered[i].Tier != 0 {
-			ordered[i], ranked = ranked[0], ranked[1:]
-		}
-	}
-	return ordered
 }
 
 // Spec writes a seat as --providers takes it.

@@ -36,8 +36,8 @@ type Status struct {
 func (s Status) Usable() bool { return s.State == provider.Ready || s.State == provider.Unverified }
 
 // Survey lists every provider with its place in the roster, and probes none.
-func (r *Roster) Survey(seats []record.Seat, need Need) ([]Candidate, error) {
-	candidates, err := r.Candidates(need.Least)
+func (r *Roster) Survey(seats []record.Seat, need Need, quorum int) ([]Candidate, error) {
+	candidates, err := r.Candidates(need, quorum)
 	if err != nil {
 		return nil, err
 	}

@@ -40,7 +40,7 @@ var flagSamples = map[string]string{
 	"host-models": "opus", "access": "read", "verbosity": "brief", "quorum": "2", "grace": "1s --quorum 2", "budget": "9", "seed": "7",
 	"output": "out.md", "format": "json", "members": "2 --local", "effort": "light", "domain": "writing", "option": "Y --option Z", "weights": "aa=5",
 	"max-rounds": "2", "mode": "code-review", "depth": "quick", "artifacts": "html", "context": "minimal", "specialist": "law --depth deep",
-	"base": "HEAD~1", "min-confidence": "50", "max-parts": "2", "debate": "=always", "fix": "2",
+	"base": "HEAD~1", "min-confidence": "50", "max-parts": "2", "fix": "2",
 }
 
 // actsLater are the flags whose effect a preview cannot show, or that only settle what the question would otherwise suggest.
@@ -93,7 +93,7 @@ func TestHelpShowsTheFlagsThatAct(t *testing.T) {
 				if name == "" || name == "stdin" || slices.Contains(elsewhere, name) {
 					continue
 				}
-				flag := strings.Fields(strings.Replace("--"+name+" "+flagSamples[name], " =", "=", 1))
+				flag := strings.Fields("--" + name + " " + flagSamples[name])
 				out := preview(flag...)
 				if out.Exit != 0 || ignored.MatchString(out.Stdout) {
 					t.Errorf("%s is listed, and gives: %s%s", flag, out.Stderr, ignored.FindString(out.Stdout))

@@ -123,6 +123,8 @@ func (v *View) IsAbout(ctx context.Context, q Question) (bool, error) {
 		return true, nil
 	case w.isSetElsewhere():
 		return false, nil
+	case !hasPasted && slices.ContainsFunc(reworkedNames(w.lower), func(name string) bool { return w.modules[name] }):
+		return true, nil
 	case !w.isGeneral() && (!hasPasted && asksForPlace().MatchString(w.lower) || w.asksWhatWeDo() || w.hasModuleAsSubject()):
 		return true, nil
 	}
@@ -228,6 +230,21 @@ func (w wording) asksWhatWeDo() bool {
 // namesModule reports whether a word of the question is the name of a source file or of its directory.
 func (w wording) namesModule() bool {
 	return slices.ContainsFunc(terms(w.lower), func(term string) bool { return w.modules[term] || w.modules[term+"s"] })
+}
+
+var reworks = text.Pattern(`\b(?:refactor|restructure|rework|rewrite|simplify|untangle|clean up) (?:the|our|my) (\w+)`)
+
+// reworkedNames lists what the module may be called that a question wants reworked: for
+// "How should I refactor the authentication flow?", anything from auth to authentication.
+func reworkedNames(lower string) (names []string) {
+	const shortestAbbreviation = 4
+	for _, match := range reworks().FindAllStringSubmatch(lower, maxMentions) {
+		word := text.Head(match[1], 30)
+		for end := min(len(word), shortestAbbreviation); end <= len(word); end++ {
+			names = append(names, word[:end])
+		}
+	}
+	return slice.Filter(names, func(name string) bool { return !usualNames[name] })
 }
 
 // hasModuleAsSubject recognises "Why is stats slow?", but neither "What is caching?" nor "How do hooks work?".

@@ -48,10 +48,12 @@ func Relevance(question string, paths []string, textOf func(i int) string) []flo
 	return scores
 }
 
+// moduleBonus is for a file or directory that the question names.
+const moduleBonus = 3
+
 // relevance is BM25, with a bonus for a term in the path. It also returns the weight of each term.
 func relevance(question string, paths []string, textOf func(i int) string) (scores, weights []float64) {
-	// moduleBonus is for a file or directory whose whole name is a word of the question.
-	const usualFileBytes, moduleBonus = 8000, 3
+	const usualFileBytes = 8000
 	terms, asked := terms(question), wordSet(strings.ToLower(strings.Join(wordPart().FindAllString(question, maxMentions), " ")))
 	shares, holders := make([][]float64, len(paths)), make([]float64, len(terms))
 	for i, name := range paths {
@@ -104,7 +106,12 @@ func (v *View) Survey(ctx context.Context, question string, near []string, codeB
 	for _, name := range near {
 		nearDirs[path.Dir(name)] = true
 	}
+	reworked := wordSet(strings.Join(reworkedNames(strings.ToLower(question)), " "))
+	isReworked := func(f *file) bool { return reworked[stem(f.path)] || reworked[path.Base(path.Dir(f.path))] }
 	for i, f := range files {
+		if isReworked(f) {
+			scores[i] += moduleBonus * f.standing()
+		}
 		if score[f] = scores[i]; nearDirs[path.Dir(f.path)] {
 			score[f] = 2*score[f] + f.standing()
 		}
@@ -113,8 +120,14 @@ func (v *View) Survey(ctx context.Context, question string, near []string, codeB
 	const mostFiles = 10
 	s := v.newSelection()
 	for _, f := range files[:min(len(files), mostFiles)] {
-		if v.open(f) != nil {
-			s.sheet(f.source).markTerms(terms(question), weights, score[f]/score[files[0]])
+		if v.open(f) == nil {
+			continue
+		}
+		sheet, scale := s.sheet(f.source), score[f]/score[files[0]]
+		sheet.markTerms(terms(question), weights, scale)
+		if isReworked(f) {
+			const openingLines = 60
+			sheet.spread(0, 0, openingLines, inDefinition, scale, "is in the module that the question names")
 		}
 	}
 	return Survey{s.pick(codeBytes), v.drawMap(files, mapBytes)}, nil

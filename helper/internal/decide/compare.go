@@ -68,7 +68,11 @@ func closeness(d *record.Decision) string {
 
 // leadOf is the winner's lead over the second, as the difference of their means as they are printed.
 func leadOf(t *tally.Tally) string {
-	return fmt.Sprintf("%.2f points", (math.RoundToEven(t.Standings[0].Mean*100)-math.RoundToEven(t.Standings[1].Mean*100))/100)
+	hundredths := math.RoundToEven(t.Standings[0].Mean*100) - math.RoundToEven(t.Standings[1].Mean*100)
+	if hundredths == 0 {
+		return "less than 0.01 points"
+	}
+	return fmt.Sprintf("%.2f points", hundredths/100)
 }
 
 // mainRisk is the first of the gravest risks that reviewers saw in an option, or "".

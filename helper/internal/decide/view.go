@@ -13,21 +13,6 @@ import (
 	"claude-council/helper/internal/view"
 )
 
-func headline(run *record.Run) string {
-	switch d := run.Result.Decision; {
-	case !run.Status.Final():
-		return ""
-	case d == nil || d.Judgement == nil:
-		return "no verdict"
-	case d.Judgement.OverrideReason != "":
-		return "verdict against the tally"
-	case d.Hearing != nil && len(d.Hearing.Doubts) > 0:
-		return "contested verdict"
-	default:
-		return "verdict"
-	}
-}
-
 // outcomeOf puts first what the reader has to act on, then how far to trust it, and leaves the rest to the whole report.
 func outcomeOf(run *record.Run) view.Outcome {
 	d := cmp.Or(run.Result.Decision, new(record.Decision))
@@ -36,23 +21,23 @@ func outcomeOf(run *record.Run) view.Outcome {
 	}
 	outcome := view.Outcome{
 		Headline: headline(run),
+		Rows:     view.Rows{Outcome: outcomeWord(run), Warnings: loneReviewer(run, d)},
+		Notices:  slice.Map(loneReviewer(run, d), view.Plain),
 		Mark:     func(call record.Call) view.Mark { return markCall(run, d, call) },
-		Sections: []view.Section{{NotInHTML: true, Leads: true, Write: func(p *view.Page) {
-			writeDecision(p, d)
-			writePlan(p, d)
-		}}},
+		Sections: []view.Section{{NotInHTML: true, Leads: true, Write: func(p *view.Page) { writeDecision(p, d) }}},
 	}
 	// A host that is still running seats has no use for their words.
 	unfinished, decided, hasReport := !run.Status.Final(), d.Judgement != nil, run.Dir != ""
 	if d.Tally != nil && d.Comparison == nil {
 		reportOnly := unfinished || decided && run.Request.Quiet
 		scores := view.Section{Write: func(p *view.Page) { p.Detail(reportOnly, func() { writeTally(p, d) }) }, Figure: view.ScoreChart{Decision: d}}
-		debate := view.Section{Write: func(p *view.Page) { p.Detail(reportOnly, func() { writeHearing(p, d) }) }, Figure: view.DoubtList{Hearing: d.Hearing}}
+		debate := view.Section{Write: func(p *view.Page) { p.Detail(reportOnly, func() { writeHearing(p, d) }) }, Figure: view.DoubtList{Hearing: hearingToShow(d)}}
 		outcome.Sections = append(outcome.Sections, scores, debate)
 	}
 	outcome.Sections = append(outcome.Sections,
 		view.Replies("Proposals", record.AdviseRound, unfinished || decided && hasReport),
 		view.Appendix(func(p *view.Page) { p.Detail(hasReport, func() { writeDetails(p, d) }) }),
+		view.Appendix(func(p *view.Page) { writePlan(p, d) }),
 	)
 	if decided {
 		outcome.Card, outcome.NextStep = verdictCard(d.Judgement, run.Result.MinorityReport), view.ForHost(presentStep(run))
@@ -100,6 +85,7 @@ func writeDecision(p *view.Page, d *record.Decision) {
 	if !p.Run.Status.Final() {
 		return
 	}
+	defer p.Paragraph("%s", view.Plain(strings.Join(loneReviewer(p.Run, d), "")))
 	j := d.Judgement
 	if j == nil {
 		if d.Comparison != nil {
@@ -120,7 +106,7 @@ func writeDecision(p *view.Page, d *record.Decision) {
 	p.Conclusion("## Verdict", verdict)
 	switch winner := d.FinalTally().Winner; j.Choice {
 	case winner:
-		p.Paragraph("The chair follows %s, which won the tally.", proposalName(d, winner))
+		p.Detail(true, func() { p.Paragraph("The chair follows %s, which won the tally.", proposalName(d, winner)) })
 	case "":
 		p.Paragraph("**The chair overrides the tally**, which %s won, and follows no proposal.", proposalName(d, winner))
 	default:
@@ -128,8 +114,6 @@ func writeDecision(p *view.Page, d *record.Decision) {
 	}
 	if report := p.Run.Result.MinorityReport; report != "" {
 		p.Conclusion("## Minority report", report)
-	} else {
-		p.Paragraph("The chair gave no minority report.")
 	}
 }
 
@@ -162,104 +146,6 @@ func proposalName(d *record.Decision, id string) string {
 // advisorOf names a proposal's seat and lens.
 func advisorOf(proposal record.Proposal) string {
 	return strings.TrimSuffix(proposal.Seat+" ("+proposal.Lens+")", " ()")
-}
-
-func writeTally(p *view.Page, d *record.Decision) {
-	t := d.FinalTally()
-	p.Heading("Tally")
-	var rows [][]string
-	for _, row := range t.Standings {
-		proposal, mean := d.Proposal(row.Proposal), scoreText(row.Mean)
-		i := slices.IndexFunc(d.Tally.Standings, func(s tally.Standing) bool { return s.Proposal == row.Proposal })
-		if i >= 0 && d.Tally.Standings[i].Mean != row.Mean {
-			mean += " (was " + scoreText(d.Tally.Standings[i].Mean) + ")"
-		}
-		rows = append(rows, []string{view.Plain(advisorOf(proposal)), mean, fmt.Sprint(row.FirstPlaces), view.Inline(text.Clip(proposal.Position, 160))})
-	}
-	p.Table([]string{"Advisor", "Score of 5", "Ranked first", "Position"}, rows)
-	p.List("", tallyLines(d))
-}
-
-// tallyLines says, in Markdown, how firm the winner is.
-func tallyLines(d *record.Decision) []string {
-	t := d.FinalTally()
-	// One referee's scores make reviewers look more alike than they were, so the lead and the agreement are those of the first tally.
-	lines := []string{describeLead(d.Tally, len(d.Ballots))}
-	if d.Tally.Winner != t.Winner {
-		lines = append(lines, fmt.Sprintf("The debate changed the winner from %s to %s, which leads by %s.", d.Tally.Winner, t.Winner, leadOf(t)))
-	} else if t != d.Tally {
-		lines = append(lines, fmt.Sprintf("After the debate it leads by %s.", leadOf(t)))
-	}
-	if d.Comparison == nil {
-		lines = append(lines, closeness(d))
-	}
-	lines = append(lines, t.Cautions()...)
-	for _, reviewer := range d.Tally.Mismatches {
-		lines = append(lines, reviewer+" ranked one proposal first and scored another highest.")
-	}
-	return slice.Map(lines, func(line string) string { return view.Inline(named(d, line)) })
-}
-
-// scoreText leaves a missing score blank.
-func scoreText(score float64) string {
-	if score == 0 {
-		return ""
-	}
-	return fmt.Sprintf("%.2f", score)
-}
-
-// describeLead says by how much a tally's winner leads, and how far the reviewers agree.
-func describeLead(t *tally.Tally, ballots int) string {
-	line := fmt.Sprintf("On %s, %s leads by %s.", text.Count(ballots, "blind ballot"), t.Winner, leadOf(t))
-	if t.Agreement != nil {
-		line += fmt.Sprintf(" The rankings agree to %s.", tally.Percent(*t.Agreement))
-	}
-	return line + map[tally.Stability]string{
-		tally.Stable:   " It still wins if any one reviewer is left out.",
-		tally.Unstable: " The winner is unstable.",
-	}[t.Stability]
-}
-
-// writeHearing says whether the tally was debated, why, and what came of it.
-func writeHearing(p *view.Page, d *record.Decision) {
-	h := d.Hearing
-	if h == nil {
-		return
-	}
-	p.Heading("Debate")
-	switch req := p.Run.Request; {
-	case h.Held && len(h.Doubts) == 0:
-		p.Paragraph("Held on request; nothing put the tally in doubt.")
-	case h.Held:
-		p.Paragraph("Held. The first tally was in doubt:")
-	case len(h.Doubts) == 0:
-		p.Paragraph("Not held. Nothing put the tally in doubt.")
-	default:
-		p.Paragraph("Not held (depth %s, debate %s), though the tally is in doubt:", view.Plain(string(req.Depth)), view.Plain(string(req.DebateWhen)))
-	}
-	p.List("", slice.Map(h.Doubts, func(doubt tally.Doubt) string {
-		if doubt.Trigger == tally.CloseGap {
-			doubt.Summary = fmt.Sprintf("%s leads %s by only %s.", d.Tally.Winner, d.Tally.Standings[1].Proposal, leadOf(d.Tally))
-		}
-		return strings.TrimSpace(fmt.Sprintf("%s: %s %s", text.Code(string(doubt.Trigger)), view.Inline(named(d, doubt.Summary)), quoted(named(d, doubt.Point))))
-	}))
-	outcome := slice.Map(h.Concessions, func(c record.Concession) string {
-		return fmt.Sprintf("Conceded about %s: %s", view.Plain(named(d, c.Proposal)), quoted(named(d, c.Point)))
-	})
-	for _, r := range h.Revisions {
-		name := strings.ReplaceAll(r.Dimension, "_", " ")
-		if criterion, ok := slice.Find(d.Tally.Dimensions, func(c tally.Dimension) bool { return c.ID == r.Dimension }); ok && d.Comparison != nil {
-			name = criterion.Name
-		}
-		outcome = append(outcome, view.Plain(fmt.Sprintf("%s now has %g for %s.", named(d, r.Proposal), r.Score, name)))
-	}
-	for _, point := range h.Unresolved {
-		outcome = append(outcome, "Unresolved: "+quoted(named(d, point)))
-	}
-	if len(outcome) > 0 {
-		p.Paragraph("What came of it:")
-		p.List("", outcome)
-	}
 }
 
 // quoted shows a model's sentence within a line of ours.

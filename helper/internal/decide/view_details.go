@@ -20,7 +20,7 @@ func writeDetails(p *view.Page, d *record.Decision) {
 		if len(d.Ballots) > 1 {
 			writePairwise(p, d)
 		}
-		p.List("", ownVendorLines(d.OwnVendor))
+		p.List("", slices.Concat(reviewerLines(d), ownVendorLines(d.OwnVendor)))
 	}
 	writeReviews(p, d)
 	for _, call := range p.Run.CallsIn(record.ArgueRound) {
@@ -98,6 +98,17 @@ func writePairwise(p *view.Page, d *record.Decision) {
 	} else {
 		p.Paragraph("No proposal beats each of the others head to head.")
 	}
+}
+
+// reviewerLines says how far the reviewers agree with each other, and with themselves.
+func reviewerLines(d *record.Decision) (lines []string) {
+	if d.Tally.Agreement != nil {
+		lines = append(lines, fmt.Sprintf("The rankings agree to %s.", tally.Percent(*d.Tally.Agreement)))
+	}
+	for _, reviewer := range d.Tally.Mismatches {
+		lines = append(lines, view.Plain(reviewer)+" ranked one proposal first and scored another highest.")
+	}
+	return lines
 }
 
 // ownVendorLines compares what reviewers gave their own vendor's proposals with what the others gave them.

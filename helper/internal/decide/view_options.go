@@ -17,7 +17,8 @@ func comparisonOutcome(run *record.Run, d *record.Decision) view.Outcome {
 	outcome := view.Outcome{
 		Headline: choiceHeadline(d),
 		Mark:     func(call record.Call) view.Mark { return markCall(run, d, call) },
-		Rows:     view.Rows{Answers: []record.Call{}},
+		Rows:     view.Rows{Answers: []record.Call{}, Warnings: loneReviewer(run, d)},
+		Notices:  slice.Map(loneReviewer(run, d), view.Plain),
 		Card:     view.Card{Body: describeChoice(d, false)},
 		NextStep: view.ForHost(presentStep(run)),
 		Sections: []view.Section{
@@ -30,6 +31,7 @@ func comparisonOutcome(run *record.Run, d *record.Decision) view.Outcome {
 			{Write: func(p *view.Page) { p.Detail(decided && run.Request.Quiet, func() { writeCount(p, d) }) }},
 			view.Replies("Cases", record.AdviseRound, hasReport),
 			view.Appendix(func(p *view.Page) { p.Detail(hasReport, func() { writeDetails(p, d) }) }),
+			view.Appendix(func(p *view.Page) { writePlan(p, d) }),
 		},
 	}
 	if decided {
@@ -134,7 +136,6 @@ func writeOptions(p *view.Page, c *record.Comparison) {
 func writeCount(p *view.Page, d *record.Decision) {
 	p.Heading("Tally")
 	p.List("", tallyLines(d))
-	writePlan(p, d)
 	p.Detail(p.Run.Dir != "", func() {
 		labels := slice.Map(d.Comparison.Options, func(o record.Option) string { return o.ID + " is " + named(d, o.ID) })
 		p.Paragraph("In the seats' replies, %s.", view.Inline(strings.Join(labels, ", ")))

@@ -99,24 +99,30 @@ var phases = []struct{ round, title string }{
 }
 
 func brainstormView(run *record.Run) view.Outcome {
-	outcome := view.Outcome{Sections: []view.Section{view.Answer(), view.Text(writeProceedings), view.Appendix(writePhases)}}
+	outcome := view.Outcome{Sections: []view.Section{view.Answer(), view.Text(explainNoSynthesis), view.Appendix(writePhases), view.Appendix(writeProceedings)}}
 	if run.Result.Synthesis != "" && run.Status.Final() {
 		outcome.NextStep = view.ForHost(presentStep(run))
 	}
 	return outcome
 }
 
-// writeProceedings says what kind of council ran.
+// writeProceedings says what kind of council ran, and on which models.
 func writeProceedings(p *view.Page) {
 	run, req := p.Run, p.Run.Request
-	p.Paragraph("A %s %s, in the domain %s.%s", view.Plain(string(req.Effort)), view.Plain(string(run.Protocol)), view.Plain(req.Domain), describeChallenge(run))
-	explainNoSynthesis(p)
-	if caveat := chairCaveat(run); caveat != "" && run.Result.Synthesis != "" {
-		p.Paragraph("%s", caveat)
+	if !run.Status.Final() {
+		return
+	}
+	asPlanned := !slices.ContainsFunc(run.Calls, func(c record.Call) bool { return len(passedOver(c)) > 0 })
+	p.Detail(asPlanned, func() { p.List("Models that ran", modelsThatRan(run)) })
+	p.Detail(!req.Verbose && !req.Raw, func() {
+		p.Paragraph("A %s %s, in the domain %s.%s", view.Plain(string(req.Effort)), view.Plain(string(run.Protocol)), view.Plain(req.Domain), describeChallenge(run))
+	})
+	if run.Result.Synthesis != "" {
+		p.Paragraph("%s", chairCaveat(run))
 	}
 }
 
-// writePhases adds the replies before the synthesis, and the models that gave them.
+// writePhases adds the replies before the synthesis.
 func writePhases(p *view.Page) {
 	run, req := p.Run, p.Run.Request
 	synthesised := run.Result.Synthesis != ""
@@ -134,9 +140,6 @@ func writePhases(p *view.Page) {
 		closing := slices.Concat(run.CallsIn(record.SynthesisRound), run.CallsIn(record.RulingRound))
 		p.Replies("The chair's other replies", slices.DeleteFunc(closing, func(c record.Call) bool { return c.Text == run.Result.Synthesis }))
 	})
-	if run.Status.Final() {
-		p.List("Models that ran", modelsThatRan(run))
-	}
 }
 
 // chairCaveat says if the chair shares its vendor with a draft, a bias that blinding cannot remove.
@@ -224,11 +227,7 @@ func passedOver(call record.Call) (models []string) {
 
 // presentStep tells a host how to present the synthesis.
 func presentStep(run *record.Run) string {
-	step := "Give the user the synthesis as it stands, with what is open or uncertain in it"
-	if challengeOf(run).Ruling != "" {
-		step += ", and the ruling"
-	}
-	step += "."
+	step := "Give the user the synthesis as it stands, with what is open or uncertain in it."
 	switch {
 	case run.Request.Raw:
 		step += " They asked for every reply whole: show those too, from the report where one was shortened here."

@@ -71,7 +71,7 @@ func markTurn(debate *record.Debate, call record.Call) (mark view.Mark) {
 		mark.Step = call.Step
 	}
 	if i := slices.IndexFunc(debate.Turns, func(t record.DebateTurn) bool { return t.Call == call.ID }); i >= 0 {
-		mark.Stance = string(debate.Turns[i].Verdict)
+		mark.Stance = debate.Turns[i].Side()
 	}
 	return mark
 }
@@ -167,7 +167,7 @@ func writePositions(p *view.Page) {
 	var rows [][]string
 	for _, last := range debate.LastTurns() {
 		own := slice.Filter(debate.Turns, func(turn record.DebateTurn) bool { return turn.Seat == last.Seat })
-		verdicts := slice.Map(own, func(turn record.DebateTurn) string { return string(turn.Verdict) })
+		verdicts := slice.Map(own, record.DebateTurn.Side)
 		if _, speaking := debate.Verdicts[last.Seat]; !speaking {
 			verdicts = append(verdicts, "then failed")
 		}
@@ -199,15 +199,15 @@ func writeTurns(p *view.Page, title string, turns []record.DebateTurn) {
 	for _, turn := range turns {
 		call, _ := p.Run.Call(turn.Call)
 		call.Step = ""
-		p.Quote(fmt.Sprintf("### Round %d · %s: %s", turn.Round, p.Byline(call), view.Plain(string(turn.Verdict))), call.Text)
+		p.Quote(fmt.Sprintf("### Round %d · %s: %s", turn.Round, p.Byline(call), view.Plain(turn.Side())), call.Text)
 		p.List("", view.SourceLines(call))
 	}
 }
 
 // turnStep asks the caller for its turn. A host is told to use `next`, which its user has approved in advance.
 func turnStep(reader view.Reader, runID string, task record.Task) string {
-	const invitation = "It is your turn. State your position, attack the weakest point above, and end with `VERDICT: DISAGREE`, " +
-		"or with `VERDICT: AGREE` if you have no real objection left. Or ask a question, which needs no verdict. The debate waits for 24 hours."
+	const invitation = "It is your turn. If you have a real objection, make it and end with `VERDICT: DISAGREE`. " +
+		"If you have none, end with `VERDICT: AGREE`. Or ask a question, which needs no verdict. The debate waits for 24 hours."
 	byHand := view.Reader{Launcher: reader.Launcher}
 	turn := byHand.Command("debate", "turn", runID)
 	if reader.Host == config.Terminal {

@@ -24,14 +24,16 @@ func voteView(run *record.Run) view.Outcome {
 	}
 	outcome.Mark = func(call record.Call) view.Mark { return view.Mark{Stance: stances[call.ID]} }
 	if len(vote.Winners) > 0 {
-		outcome.Headline = vote.Winners[0] + " wins"
+		outcome.Headline, outcome.Rows.Outcome = optionsInShort(vote, vote.Winners...)+" wins", vote.Winners[0]+" wins"
 		outcome.Card = view.Card{Statement: nameWinners(vote), Body: describeCount(vote), AsideTitle: "The chair's reading", Aside: run.Result.Synthesis}
 	}
 	if len(vote.Winners) > 1 {
-		outcome.Headline, outcome.Tone = "tie of "+strings.Join(vote.Winners, ", "), view.Warn
+		outcome.Headline, outcome.Tone = "a tie between "+optionsInShort(vote, vote.Winners...), view.Warn
+		outcome.Rows.Outcome = "tie of " + strings.Join(vote.Winners, ", ")
 	}
 	if vote.Lean != "" {
-		outcome.Headline += ", leaning " + vote.Lean
+		outcome.Headline += ", leaning to " + optionsInShort(vote, vote.Lean)
+		outcome.Rows.Outcome += ", leaning " + vote.Lean
 	}
 	if len(vote.Votes) > 0 {
 		outcome.Sections = []view.Section{{Write: func(p *view.Page) { writeVotes(p, vote) }, Figure: view.VoteChart{Vote: vote}, Leads: true}}
@@ -60,6 +62,14 @@ func writeVotes(p *view.Page, vote *record.Vote) {
 		})
 	}
 	p.Table([]string{"Letter", "Option", "Votes", "Weight", "Seats"}, rows)
+}
+
+// optionsInShort gives options by their own words, for a headline.
+func optionsInShort(vote *record.Vote, letters ...string) string {
+	options := slice.Filter(vote.Options, func(option record.VoteOption) bool { return slices.Contains(letters, option.Letter) })
+	return text.Clip(strings.Join(slice.Map(options, func(option record.VoteOption) string {
+		return "“" + cmp.Or(text.Clip(text.Line(strings.TrimSuffix(option.Text, ".")), 50), option.Letter) + "”"
+	}), " and "), 200)
 }
 
 // nameWinners gives the winning option, or the tied ones, as plain text.
@@ -92,9 +102,6 @@ func describeCount(vote *record.Vote) string {
 	}
 	if count.Unasked > 0 {
 		line += "; " + text.Count(count.Unasked, "seat") + " could not have changed that and went unasked (`--all` asks everyone)"
-	}
-	if count.Against == 0 && count.For > 1 {
-		line += ". Every vote rests on the question's own premise, that the right answer is among these options"
 	}
 	if vote.Lean != "" {
 		line += fmt.Sprintf(". It leans to %s, which %s chose: no seat in the tie ranks higher", view.Plain(vote.Lean), view.Plain(vote.StrongestForWinners().Seat))

@@ -45,7 +45,9 @@ func countDoubts(t Tally) []Doubt {
 	add := func(trigger Trigger, format string, args ...any) {
 		doubts = append(doubts, Doubt{Trigger: trigger, Summary: fmt.Sprintf(format, args...)})
 	}
-	if t.Gap < leastGap {
+	if t.Gap == 0 {
+		add(CloseGap, "%s and %s have the same score.", t.Winner, t.Standings[1].Proposal)
+	} else if t.Gap < leastGap {
 		add(CloseGap, "%s leads %s by only %s.", t.Winner, t.Standings[1].Proposal, Percent(t.Gap))
 	}
 	if t.FollowedOrder {

@@ -11,7 +11,7 @@ import (
 // Outcome is a protocol's view of a run. The run may be unfinished, or have failed before its first call.
 // Every field is optional.
 type Outcome struct {
-	// Headline is the result in a few words of plain text, such as "blocked" or "B wins". It is empty while there is none.
+	// Headline is the result in a few words of plain text, such as "blocked" or "a close call". It is empty while there is none.
 	Headline string
 	Tone     Tone
 	// Sections are the body of the report, in order.

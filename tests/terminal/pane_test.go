@@ -32,7 +32,7 @@ func TestAHostsRunOpensInASidePane(t *testing.T) {
 	}
 	s.release()
 	host.Await(`^exit 0`)
-	pane.Await(`╭─ result`, `Council ask: completed`, `│ So says gemini`)
+	pane.Await(`╭─ result`, `Council ask: \d answers? to`, `│ So says gemini`)
 	pane.Tmux("resize-pane", "-t", pane.ID, "-x", "50")
 	awaitBorders(t, pane, 50)
 

@@ -124,7 +124,7 @@ func TestTheResultStaysInTheScrollback(t *testing.T) {
 	p.Await(`So says openai`, `esc close`)
 	s.release()
 	p.Await(`^exit 0`)
-	want := regexp.MustCompile(`(?s)\nbefore\n.*Council ask: completed.*│ So says openai\..*│ So says gemini\..*COUNCIL_DONE ok=3`)
+	want := regexp.MustCompile(`(?s)\nbefore\n.*Council ask: \d answers? to.*│ So says openai\..*│ So says gemini\..*COUNCIL_DONE ok=3`)
 	if back := p.Scrollback(); !want.MatchString(back) || strings.Contains(back, "esc close") {
 		t.Errorf("the scrollback is:\n%s", back)
 	}
@@ -314,7 +314,7 @@ func TestWatchAttachesToAnyRun(t *testing.T) {
 	s.release()
 	p.Await(`│ So says gemini`, `^exit 0`)
 	p.Type(`clear; council watch last; echo "again $?"`)
-	p.Await(`Council ask: completed`, `│ So says gemini`, `^again 0`)
+	p.Await(`Council ask: \d answers? to`, `│ So says gemini`, `^again 0`)
 	s.awaitRun(t, "completed", 3)
 }
 

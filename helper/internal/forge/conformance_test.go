@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"claude-council/helper/internal/config"
+	"claude-council/helper/internal/markdown"
 	"claude-council/helper/internal/patch"
 	"claude-council/tests/fakeforge"
 )
@@ -133,7 +134,7 @@ func TestAThreadsLife(t *testing.T) {
 		f.mock.Draft(fakeforge.Maintainer)
 		summary, err := f.Comment(f.Context(), "First.")
 		must(f.T, err)
-		must(f.T, f.Edit(f.Context(), summary, Inert("/merge\n@all #1 <img src=x>")))
+		must(f.T, f.Edit(f.Context(), summary, markdown.Inert("/merge\n@all #1 <img src=x>")))
 		f.equal([]any{summary.Ours(), len(f.mock.Notes()), f.mock.Notes()[0].Body}, []any{true, 1, "\\/merge\n`@all` `#1` &lt;img src=x\\>"})
 
 		refused, err := f.open(f.draft(newFile, 1, 1), f.draft(oldFile, 2, 4, "```", "/merge"))

@@ -7,10 +7,10 @@ shows:
   - <b>4.48</b>
   - <th scope="row">Correctness</th><td class="heat-8">5.0</td>
   - <td class="heat-8">3–0</td>
-  - Calls and cost
   - Simplicity and Operations Reviewer
   - Its reply, as data
   - jobs/claim.go
+  - Calls and cost
 scores:
   alpha:
     Keep Postgres: [5, 5, 5, 5, 4, 4, 5, 4, 5]

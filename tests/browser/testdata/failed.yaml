@@ -1,3 +1,3 @@
 protocol: brainstorm
 question: How should we name the command?
-shows: [failed, 0 of 3 seats answered, no credit left, No result, Calls and cost]
+shows: [0 of 3 seats answered, No result, no credit left, Calls and cost, ": failed"]

@@ -41,7 +41,7 @@ func challengeHeadline(c record.Deliberation) string {
 	if c.Triage == nil {
 		subject = "the obvious answer "
 	}
-	return subject + map[record.Ruling]string{record.Survived: "stands", record.Modified: "needed a change", record.Overturned: "was overturned"}[c.Ruling]
+	return subject + map[record.Ruling]string{record.Survived: "stands", record.Modified: "was amended", record.Overturned: "was wrong"}[c.Ruling]
 }
 
 var rulingLine = text.Pattern(`(?i)^[\W_]*(?:CLAIM|RULING)[*_ ]*:[\W_]*(?:HOLDS|PARTLY|FAILS|NONE|SURVIVED|MODIFIED|OVERTURNED)[*_.\x60 \r]*$`)

@@ -193,7 +193,8 @@ func checkStrict(t *testing.T, schema map[string]any) {
 }
 
 func TestSchemasAreStrictAndFitWhatIsRead(t *testing.T) {
-	for reply, schema := range map[string]Schema{clean: small.ScoresSchema(), rescore: small.RescoreSchema(), verdict: small.VerdictSchema()} {
+	full := strings.Replace(verdict, "{", `{"agreeing": ["A"], `, 1)
+	for reply, schema := range map[string]Schema{clean: small.ScoresSchema(), rescore: small.RescoreSchema(), full: small.VerdictSchema()} {
 		checkStrict(t, viaJSON(t, schema).(map[string]any))
 		compiler := jsonschema.NewCompiler()
 		if err := compiler.AddResource("form.json", viaJSON(t, schema)); err != nil {

@@ -40,7 +40,7 @@ func TestHitsMissesAndFalseAlarmsAreToldApart(t *testing.T) {
 			`want none, got second-opinion: "What's your opinion of Tailwind\?"`,
 			`want council-this, got none: "council this: should we raise prices\?"`,
 			`want codex-council, got second-opinion`,
-			name + ` loaded the right skill for 8 of 46 prompts, and none for 27 of 29 near misses`,
+			name + ` loaded the right skill for 8 of 53 prompts, and none for 27 of 29 near misses`,
 		} {
 			if !regexp.MustCompile(want).MatchString(out.String()) {
 				t.Errorf("no %s in:\n%s", want, &out)

@@ -1,89 +1,107 @@
 package manual
 
 import (
+	"flag"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
-	"claude-council/tests/fakeforge"
-	"claude-council/tests/fakevendor"
 	"claude-council/tests/sandbox"
 )
 
-// standIns are for the programs that the examples pipe from or name as seats.
-var standIns = map[string]string{
-	"go":      "echo FAIL",
-	"kubectl": "echo 'panic: out of memory'",
-	"gh":      "git diff",
-	"jq":      "cat",
-	"edit":    `echo '[{"id": "risks", "label": "Risks", "instruction": ["Find the risks."]}]' >"$1"; echo 'A queue.' >"$2"`,
-}
+var update = flag.Bool("update", false, "rewrite the outputs in the pages' console blocks")
 
-// project is a user's, with every file and provider that the examples name.
-func project(t *testing.T) (*sandbox.World, *fakevendor.Server) {
-	t.Helper()
-	w := sandbox.New(t)
-	vendors := w.Vendors(oblige, "openai", "gemini", "grok", "codex", "claude", "copilot", "grok-cli")
-	for _, cli := range []string{"CODEX", "CLAUDE", "COPILOT", "GROK_CLI"} {
-		w.Env["COUNCIL_"+cli+"_KIND"], w.Env["COUNCIL_"+cli+"_PRICE"] = "openai", "1/1"
-	}
-	for name, script := range standIns {
-		if err := os.WriteFile(filepath.Join(w.Bin, name), []byte("#!/bin/sh\n"+script+"\n"), 0o755); err != nil {
-			t.Fatal(err)
-		}
-	}
-	w.Env["EDITOR"] = "edit"
-	for name := range strings.FieldsSeq("schema.sql plan.md PLAN.md trace.txt docs/rfc.md src/db.go src/billing/ledger.go migrations/1.sql") {
-		w.Write(name, "as it was\n")
-	}
-	w.Write(".council.yaml", "verbosity: brief\n")
-	w.Commit()
-	w.Must("sh", "-ec", `echo mended >>schema.sql; git commit -qam "Fix a regression from $(git rev-parse HEAD)"
-		git update-ref refs/remotes/origin/main HEAD; git checkout -q -b work
-		echo committed >>src/db.go; git commit -qam work; echo uncommitted >>src/db.go`)
-	return w, vendors
-}
-
-// openMergeRequest makes the project's branch merge request 42 on a mock forge.
-func openMergeRequest(t *testing.T, w *sandbox.World) {
-	t.Helper()
-	forge := fakeforge.Start(t, fakeforge.GitLab)
-	w.Env["GITLAB_HOST"], w.Env["GITLAB_TOKEN"] = forge.URL, fakeforge.MaintainerToken
-	w.Must("git", "remote", "add", "upstream", forge.CloneURL())
-	w.Must("git", "push", "-q", "upstream", "origin/main:refs/heads/"+fakeforge.Base, "HEAD:refs/heads/"+fakeforge.Head)
-}
-
-// A page's examples run in order, in one project, and each has to succeed.
-func TestTheExamplesRun(t *testing.T) {
+// A page's blocks run in order, in one shell in the sample shop. docs/contributing.md has the rules.
+func TestTheExamples(t *testing.T) {
 	t.Parallel()
-	ours := regexp.MustCompile(`(?m)(^|[(|] ?|scripts/)council [a-z]`)
-	local := strings.NewReplacer("/path/to/claude-council/", "", "scripts/council", sandbox.Root()+"/scripts/council", "…", sandbox.KeyPrefix+"example")
 	for _, p := range pages(t, manualPages...) {
-		t.Run(p.path, func(t *testing.T) {
+		t.Run(strings.TrimSuffix(filepath.Base(p.path), ".md"), func(t *testing.T) {
 			t.Parallel()
-			var w *sandbox.World
-			for _, block := range p.blocks("sh") {
-				// Scripts to be saved, such as the pre-push hook, and the unpacking of a release have tests of their own.
-				if !ours.MatchString(block) || strings.HasPrefix(block, "#!") || strings.Contains(block, ".tar.gz") {
-					continue
-				}
-				if w == nil {
-					var vendors *fakevendor.Server
-					w, vendors = project(t)
-					w.Must("council", "ask", "An earlier question?")
-					w.Env["FAKE_URL"] = vendors.URL("example")
-				}
-				if strings.Contains(block, "review 42") && w.Env["GITLAB_HOST"] == "" {
-					openMergeRequest(t, w)
-				}
-				script := regexp.MustCompile(`https?://\S+`).ReplaceAllLiteralString(local.Replace(block), "$FAKE_URL")
-				if out := w.Run("bash", "-exo", "pipefail", "-c", script); out.Exit != 0 {
-					t.Errorf("exit %d\n%s", out.Exit, out.Stderr)
+			s := openTerminal(t, p)
+			var revised strings.Builder
+			copied := 0
+			for _, b := range p.allBlocks() {
+				name, isFile := strings.CutPrefix(b.note, "file ")
+				switch {
+				case strings.HasPrefix(b.note, "run by "):
+				case isFile:
+					s.w.Write(strings.Replace(name, "~", s.w.Home, 1), s.real(b.body)[1:])
+				case b.language == "setup" || b.language == "sh":
+					s.mustRun(b.body, b.note == "fails")
+				case b.language == "console":
+					revised.WriteString(p.text[copied:b.start] + s.replay(b))
+					copied = b.end
 				}
 			}
+			if text := revised.String() + p.text[copied:]; *update && text != p.text {
+				if now := pages(t, p.path)[0]; now.text != p.text {
+					t.Fatal("the page was edited meanwhile")
+				}
+				s.check(os.WriteFile(filepath.Join(sandbox.Root(), p.path), []byte(text), 0o644))
+			}
 		})
+	}
+}
+
+// replay runs a console block, and returns it with the true outputs.
+func (s *terminal) replay(b block) string {
+	s.t.Helper()
+	var lines []string
+	examples, failed := b.examples(), false
+	for i, e := range examples {
+		printed := s.run(e.command())
+		statusShown := i+1 < len(examples) && strings.Contains(examples[i+1].typed, "$?")
+		if failed = failed || s.status != 0; s.status != 0 && b.note != "fails" && !statusShown {
+			s.t.Errorf("%s\nexits with %d:\n%s", e.typed, s.status, strings.Join(printed, "\n"))
+		}
+		// A blank line may stand between two commands.
+		shown := e.shown
+		for len(shown) > 0 && shown[len(shown)-1] == "" {
+			shown = shown[:len(shown)-1]
+		}
+		revised := revise(shown, printed)
+		if !slices.Equal(revised, shown) && !*update {
+			s.t.Errorf("%s\nis shown with:\n%s\n\nbut prints:\n%s\n\nscripts/update-manual rewrites it", e.typed, strings.Join(shown, "\n"), strings.Join(revised, "\n"))
+		}
+		lines = slices.Concat(lines, []string{e.typed}, revised, e.shown[len(shown):])
+	}
+	if b.note == "fails" && !failed {
+		s.t.Errorf("nothing fails in:\n%s", b.body)
+	}
+	return strings.Join(lines, "\n") + "\n"
+}
+
+func TestNoCommandBlockIsLeftOut(t *testing.T) {
+	t.Parallel()
+	command, tests := regexp.MustCompile(`(?m)^(\$ |(council|git|export|go) [a-zA-Z-]|scripts/)`), ""
+	for _, p := range pages(t, "tests/*/*_test.go", "helper/*/*_test.go") {
+		tests += p.text
+	}
+	for _, p := range pages(t, manualPages...) {
+		blocks := slices.DeleteFunc(p.allBlocks(), func(b block) bool { return b.language == "setup" })
+		if fences := regexp.MustCompile("(?m)^[ >]+```").FindString(regexp.MustCompile("(?ms)^```console.*?^```$").ReplaceAllString(p.text, "")); fences != "" {
+			t.Errorf("%s: no test sees an indented block", p.path)
+		}
+		for _, b := range blocks {
+			runner, elsewhere := strings.CutPrefix(b.note, "run by ")
+			switch {
+			case elsewhere:
+				if !strings.Contains(tests, "func "+runner+"(") && !exists(runner) {
+					t.Errorf("%s: there is no test or file %s", p.path, runner)
+				}
+			case strings.HasPrefix(b.note, "file "):
+			case b.note != "" && b.note != "fails":
+				t.Errorf("%s: unknown note %q", p.path, b.note)
+			case b.language == "console" && !strings.HasPrefix(b.body, "$ "):
+				t.Errorf("%s: a console block must begin with a command:\n%s", p.path, b.body)
+			case b.language != "console" && b.language != "sh" && command.MatchString(b.body) && p.path != "docs/reference.md",
+				slices.Contains([]string{"bash", "shell", "zsh", "fish"}, b.language):
+				t.Errorf("%s: nothing runs this block:\n%s", p.path, b.body)
+			}
+		}
 	}
 }
 

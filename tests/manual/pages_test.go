@@ -15,7 +15,7 @@ import (
 var (
 	pluginPages = []string{"commands/*.md", "agents/*.md", "skills/*/SKILL.md"}
 	manualPages = []string{"README.md", "docs/*.md"}
-	fenced      = regexp.MustCompile("(?ms)^```(\\w*)\n(.*?)^```$")
+	fenced      = regexp.MustCompile("(?ms)^````.*?^````$|^```(\\w*)\n(.*?)^```$")
 	inline      = regexp.MustCompile("`([^`\n]+)`")
 )
 
@@ -60,6 +60,13 @@ func (p page) blocks(language string) (all []string) {
 // code is each inline span, and each command of a shell block.
 func (p page) code() []string {
 	commands := strings.Split(strings.ReplaceAll(strings.Join(p.blocks("sh"), ""), "\\\n", ""), "\n")
+	for _, b := range p.allBlocks() {
+		if b.language == "console" && b.note != "fails" {
+			for _, e := range b.examples() {
+				commands = append(commands, e.command())
+			}
+		}
+	}
 	return append(commands, matches(inline, p.prose())...)
 }
 

@@ -148,12 +148,13 @@ func (v *View) namesPath(prose string, own []*file) bool {
 
 // projectNames are what the project is called, in lower case: by its folder, by its manifests, and by the command that it builds.
 func (v *View) projectNames(ctx context.Context, folder string) ([]string, error) {
-	manifests, err := v.load(ctx, v.filter(func(f *file) bool {
-		return slices.Contains([]string{"go.mod", "package.json", "pyproject.toml", "Cargo.toml"}, f.path)
-	}), maxLoadedBytes)
+	// Nothing of them is shown, so the policy, which is costly to prepare, is not asked.
+	manifests, err := v.Raw(ctx, func(name string) bool {
+		return slices.Contains([]string{"go.mod", "package.json", "pyproject.toml", "Cargo.toml"}, name)
+	})
 	names := []string{folder}
-	for _, f := range manifests {
-		if match := manifestName().FindStringSubmatch(f.raw); match != nil {
+	for _, content := range manifests {
+		if match := manifestName().FindStringSubmatch(content); match != nil {
 			names = append(names, match[1])
 		}
 	}

@@ -20,15 +20,17 @@ func (v *View) ForChange(ctx context.Context, patches []*patch.File, budget int)
 	defer v.mu.Unlock()
 	s, languages, hunks := v.newSelection(), map[string]bool{}, 0
 	patches = slice.Filter(patches, func(p *patch.File) bool { return v.policy.Refuse(p.Path()) == "" })
+	var changed []*file
 	for _, p := range patches {
 		hunks += strings.Count(p.Bare(), "\n@@ ")
 		if f := v.file(p.New); f != nil {
-			s.origins = append(s.origins, f)
+			changed = append(changed, f)
 		}
 		if filetype.IsCode(p.Path()) {
 			languages[language(p.Path())] = true
 		}
 	}
+	s.setOrigins(changed)
 	if _, err := v.load(ctx, s.origins, maxSearchedBytes); err != nil {
 		return nil, err
 	}
@@ -39,7 +41,7 @@ func (v *View) ForChange(ctx context.Context, patches []*patch.File, budget int)
 	}
 	// A change to settings or data alone may be read by code in any language.
 	err := s.follow(ctx, v.filter(func(f *file) bool {
-		return languages[language(f.path)] || len(languages) == 0 && filetype.IsCode(f.path) || slices.Contains(s.origins, f)
+		return languages[language(f.path)] || len(languages) == 0 && filetype.IsCode(f.path) || s.isOrigin[f]
 	}))
 	if err != nil {
 		return nil, err
@@ -83,11 +85,22 @@ func (e edit) isChange() bool { return e.sign == '+' || e.sign == '-' }
 
 // wantEdited wants the names in the lines that are added or removed.
 func (s *selection) wantEdited(all []edit, weight float64, module string) {
-	changed := slice.Filter(all, edit.isChange)
+	// A line that comes again wants nothing more.
+	seen := map[edit]bool{}
+	changed := slice.Filter(all, func(e edit) bool {
+		e.line = 0
+		isNew := e.isChange() && !seen[e]
+		seen[e] = true
+		return isNew
+	})
 	added, removed := map[string]bool{}, map[string]bool{}
 	for _, e := range changed {
+		side := added
+		if e.sign == '-' {
+			side = removed
+		}
 		for _, word := range words(e.text) {
-			added[word], removed[word] = added[word] || e.sign == '+', removed[word] || e.sign == '-'
+			side[word] = true
 		}
 		for _, pair := range wordPairs(e.text) {
 			s.pairs[pair] = true
@@ -95,10 +108,12 @@ func (s *selection) wantEdited(all []edit, weight float64, module string) {
 	}
 	for _, e := range changed {
 		// The uses of a definition matter most when it is gone.
-		if name, _ := newSource("", e.text+"\n").definition(0); removed[name] {
-			s.want(name, interest{uses: weight, qualifier: module})
+		if len(removed) > 0 {
+			if name, _ := newSource("", e.text+"\n").definition(0); removed[name] {
+				s.want(name, interest{uses: weight, qualifier: module})
+			}
 		}
-		for name, i := range namesIn(e.text) {
+		for name, i := range s.namesIn(e.text) {
 			switch {
 			case !removed[name]:
 				i.definition, i.uses = 0.8*weight, 0.3*weight
@@ -173,10 +188,24 @@ func (s *selection) addEnclosing(in *sheet, b block, line int, weight, share flo
 }
 
 func (s *selection) wantNamesIn(line string, definition, uses float64) {
-	for name, i := range namesIn(line) {
+	for name, i := range s.namesIn(line) {
 		i.definition, i.uses = definition, uses
 		s.want(name, i)
 	}
+}
+
+// namesIn remembers the names of recent lines, since a changed line is read again for each edit near it.
+func (s *selection) namesIn(line string) map[string]interest {
+	const mostRemembered = 4096
+	names, known := s.recent[line]
+	if !known {
+		if len(s.recent) == mostRemembered {
+			clear(s.recent)
+		}
+		names = namesIn(line)
+		s.recent[line] = names
+	}
+	return names
 }
 
 // namesIn returns the names in a line's code, each with how it is written.

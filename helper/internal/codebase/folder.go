@@ -6,6 +6,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"syscall"
 
 	"claude-council/helper/internal/sizelimit"
 )
@@ -52,13 +53,23 @@ func (root folder) read(ctx context.Context, files []*file) error {
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
-		if data, err := sizelimit.ReadFile(filepath.Join(string(root), f.path), maxFileBytes); err != nil {
+		if data, err := readRegular(filepath.Join(string(root), f.path)); err != nil {
 			f.refusal = refusedUnreadable
 		} else {
 			f.fill(string(data))
 		}
 	}
 	return nil
+}
+
+func readRegular(path string) ([]byte, error) {
+	// The flag has no effect on a regular file, but without it Go makes four system calls to set and clear it.
+	f, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = f.Close() }()
+	return sizelimit.Read(f, maxFileBytes)
 }
 
 func (root folder) target(_ context.Context, f *file) string {

@@ -2,7 +2,6 @@ package codebase
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	"claude-council/helper/internal/filetype"
@@ -41,10 +40,10 @@ func (v *View) ForText(ctx context.Context, prose string, budget int) ([]Excerpt
 			prose = strings.ReplaceAll(prose, match[1], " ")
 		}
 	}
-	s.origins = v.filter(func(f *file) bool {
+	s.setOrigins(v.filter(func(f *file) bool {
 		_, named := lines[f]
 		return named || inDirectory[f] >= leastScore
-	})
+	}))
 	if _, err := v.load(ctx, s.origins, maxSearchedBytes); err != nil {
 		return nil, err
 	}
@@ -66,7 +65,7 @@ func (v *View) ForText(ctx context.Context, prose string, budget int) ([]Excerpt
 			s.want(word, interest{definition: 1.5, uses: 0.3, qualifier: qualifier(mention[:at])})
 		}
 	}
-	if err := s.follow(ctx, v.filter(func(f *file) bool { return filetype.IsCode(f.path) || slices.Contains(s.origins, f) })); err != nil {
+	if err := s.follow(ctx, v.filter(func(f *file) bool { return filetype.IsCode(f.path) || s.isOrigin[f] })); err != nil {
 		return nil, err
 	}
 	return s.pick(budget), nil

@@ -55,7 +55,10 @@ func (o objects) list(ctx context.Context, end string) ([]*file, error) {
 		return nil, err
 	}
 	// In a partial clone, any other command would try to fetch what is absent, or fail at it.
-	absent, err := o.git(ctx, "", "rev-list", "--objects", "--quiet", "--missing=print", tip, "--")
+	var absent string
+	if promisors, _ := o.git(ctx, "", "config", "--get-regexp", `^(extensions\.partialclone|remote\..*\.(promisor|partialclonefilter))$`); promisors != "" {
+		absent, err = o.git(ctx, "", "rev-list", "--objects", "--quiet", "--missing=print", tip, "--")
+	}
 	missing := map[string]bool{}
 	for hash := range strings.FieldsSeq(absent) {
 		missing[strings.TrimPrefix(hash, "?")] = true

@@ -19,10 +19,8 @@ func (v *View) Paths() []string {
 func (v *View) Has(path string) bool { return v.file(path) != nil }
 
 // Raw returns, by path, the unredacted text of the files from which a policy is made. It leaves out those that cannot be read.
-// Call it before the policy is first asked.
+// Call it before the policy first answers, and before the view is shared. It takes no lock, so that the policy itself may call it.
 func (v *View) Raw(ctx context.Context, keep func(path string) bool) (map[string]string, error) {
-	v.mu.Lock()
-	defer v.mu.Unlock()
 	copies := View{store: v.store, policy: Policy{Refuse: func(string) string { return "" }}}
 	for _, f := range v.filter(func(f *file) bool { return keep(f.path) }) {
 		copies.files = append(copies.files, new(*f))

@@ -37,13 +37,18 @@ type selection struct {
 	*View
 	ranking
 	// origins are the files that the change or the text is about.
-	origins []*file
+	origins  []*file
+	isOrigin map[*file]bool
+	// importedAs are the words by which the top of a file may name an origin.
+	importedAs map[string]bool
 	// definedOnly passes over the names that the project does not define.
 	definedOnly bool
 	// names are wanted, and not yet searched for.
 	names map[string]interest
 	// pairs are the neighbouring words in the changed lines.
 	pairs map[[2]string]bool
+	// recent has the names of the lines that were last read.
+	recent map[string]map[string]interest
 	surroundings
 	// importers says of each opened file whether its top names an origin.
 	importers map[*source]bool
@@ -52,6 +57,17 @@ type selection struct {
 func (v *View) newSelection() *selection {
 	return &selection{
 		View: v, ranking: ranking{of: map[*source]*sheet{}}, names: map[string]interest{}, pairs: map[[2]string]bool{}, importers: map[*source]bool{},
+		recent: map[string]map[string]interest{},
+	}
+}
+
+func (s *selection) setOrigins(files []*file) {
+	s.origins, s.isOrigin, s.importedAs = files, map[*file]bool{}, map[string]bool{}
+	for _, f := range files {
+		s.isOrigin[f], s.importedAs[stem(f.path)] = true, true
+		if path.Ext(f.path) == ".go" {
+			s.importedAs[path.Base(path.Dir(f.path))] = true
+		}
 	}
 }
 
@@ -134,7 +150,7 @@ func (s *selection) weigh(name string, found []occurrence) (leads []lead) {
 		switch {
 		case o.role.defines() && isModule(o.file.path, want.qualifier), s.modules[o.qualifier]:
 			weight = max(weight, o.file.standing())
-		case slices.Contains(s.origins, o.file):
+		case s.isOrigin[o.file]:
 		case want.isLocal:
 			weight /= 20
 		case !isDefined && want.qualifier == "":
@@ -160,7 +176,7 @@ func (s *selection) weigh(name string, found []occurrence) (leads []lead) {
 		} else if score = 2.3 * want.uses * math.Pow(weights[i], 1.4) / math.Pow(uses+0.5, 0.9) / math.Pow(inFile[o.file], 0.3); !isDefined && o.role != called {
 			score *= 2 // a field has no definition that would explain it
 		}
-		if namesakes > 8 && weights[i] < 1 && !slices.Contains(s.origins, o.file) {
+		if namesakes > 8 && weights[i] < 1 && !s.isOrigin[o.file] {
 			score *= 8 / float64(namesakes) // it is most likely one of the others
 		}
 		if score >= leastScore {
@@ -173,13 +189,11 @@ func (s *selection) weigh(name string, found []occurrence) (leads []lead) {
 // isImporter reports whether the top of another file names an origin, or in Go its directory.
 func (s *selection) isImporter(in *source) bool {
 	if _, known := s.importers[in]; !known {
-		top := map[string]bool{}
+		namesOrigin := false
 		for _, word := range words(in.text[:min(len(in.text), 4000)]) {
-			top[word] = true
+			namesOrigin = namesOrigin || s.importedAs[word]
 		}
-		s.importers[in] = slices.ContainsFunc(s.origins, func(f *file) bool {
-			return top[stem(f.path)] || path.Ext(f.path) == ".go" && top[path.Base(path.Dir(f.path))]
-		}) && !slices.Contains(s.origins, s.file(in.path))
+		s.importers[in] = namesOrigin && !s.isOrigin[s.file(in.path)]
 	}
 	return s.importers[in]
 }

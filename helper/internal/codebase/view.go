@@ -107,12 +107,18 @@ func (v *View) denies(f *file) bool {
 // load reads as many of the first files as fit in limit bytes, and returns those.
 func (v *View) load(ctx context.Context, files []*file, limit int) ([]*file, error) {
 	isUnread := func(f *file) bool { return !f.loaded && f.refusal == "" }
-	if unread := slice.Filter(files, isUnread); len(unread) > 0 {
-		if err := v.store.measure(ctx, unread); err != nil {
-			return nil, err
-		}
-	}
+	// The limit is often reached long before the last file, so they are measured in growing batches.
+	const firstBatch = 4096
+	measured := 0
 	for i, f := range files {
+		if i == measured {
+			measured = min(len(files), firstBatch+2*measured)
+			if unread := slice.Filter(files[i:measured], isUnread); len(unread) > 0 {
+				if err := v.store.measure(ctx, unread); err != nil {
+					return nil, err
+				}
+			}
+		}
 		if v.denies(f) {
 			continue
 		}

@@ -101,22 +101,29 @@ func (g *gatherer) omitRest(ctx context.Context, t target, files []string) {
 // mostRelevantFirst orders a directory's files for the question, unless all of them fit.
 func (g *gatherer) mostRelevantFirst(dir string, names []string) []string {
 	const mostPerFile, mostRead = 64 << 10, 12 << 20
-	files, size := make([]diskFile, len(names)), int64(0)
-	for i, rel := range names {
+	stat := func(rel string) (file diskFile) {
 		if !filetype.IsInternalOrVendored(rel) && !filetype.IsMedia(rel) {
-			files[i] = g.statFile(filepath.Join(dir, rel))
-			size += files[i].size
+			file = g.statFile(filepath.Join(dir, rel))
 		}
+		return file
+	}
+	size := int64(0)
+	for i := 0; i < len(names) && size <= int64(g.bytesLeft); i++ {
+		size += stat(names[i]).size
 	}
 	if size <= int64(g.bytesLeft) {
 		return names
 	}
 	read, score := 0, map[string]float64{}
 	for i, relevance := range codebase.Relevance(g.req.Question, names, func(i int) string {
-		if read > mostRead || g.whyNotOpenable(dir, files[i]) != "" || g.whyWithheld(g.dirEntry(dir, names[i]).path) != "" {
+		if read > mostRead {
 			return ""
 		}
-		head, _ := files[i].head(mostPerFile) // addFile reports a failure
+		file := stat(names[i])
+		if g.whyNotOpenable(dir, file) != "" || g.whyWithheld(g.dirEntry(dir, names[i]).path) != "" {
+			return ""
+		}
+		head, _ := file.head(mostPerFile) // addFile reports a failure
 		read += len(head)
 		return string(head)
 	}) {

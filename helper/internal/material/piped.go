@@ -97,7 +97,7 @@ func (g *gatherer) addPipedFile(ctx context.Context, file *patch.File, generated
 		g.omit(p, cause, "")
 	case file.Binary && !filetype.IsSource(p.path) && !g.isTextOnDisk(p.path):
 		g.omit(p, Binary, "")
-	case file.Binary, lfsPointerInPatch().MatchString(content), gitlink().MatchString(content):
+	case file.Binary, showsOnlyAPointer(content):
 		g.omitUnshown(p)
 	default:
 		g.addPatch(ctx, p, content, false)
@@ -105,6 +105,12 @@ func (g *gatherer) addPipedFile(ctx context.Context, file *patch.File, generated
 	if file.Truncated {
 		g.omit(p, Unavailable, "the patch stops in the middle of a hunk")
 	}
+}
+
+// showsOnlyAPointer reports whether a patch is of an LFS pointer or a submodule. The plain searches spare most patches the slow ones.
+func showsOnlyAPointer(content string) bool {
+	return strings.Contains(content, "git-lfs") && lfsPointerInPatch().MatchString(content) ||
+		strings.Contains(content, "Subproject") && gitlink().MatchString(content)
 }
 
 // omitUnshown records a file that a piped patch calls changed without showing its text.

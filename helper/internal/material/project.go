@@ -9,6 +9,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"claude-council/helper/internal/codebase"
 	"claude-council/helper/internal/config"
@@ -42,7 +43,7 @@ func (p Project) Open(ctx context.Context, m Material) (*codebase.View, error) {
 	if err != nil {
 		return nil, err
 	}
-	view := g.revisions[m.tree()].View
+	view := g.view
 	paths := slice.Map(m.Items, func(item Item) string { return item.Path })
 	if m.Review == nil {
 		paths = append(paths, slice.Map(m.Background, func(e Excerpt) string { return e.Path })...)
@@ -63,7 +64,13 @@ type guard struct {
 	Project
 	gatherer *gatherer
 	policy   codebase.Policy
-	head     string
+	// view is the project as the material shows it.
+	view *codebase.View
+	// failure is set if a file was refused because prepare failed.
+	failure error
+	// prepare fills in all that follows, once.
+	prepare func() error
+	head    string
 	// revisions has the keys of the ends of a git.Span.
 	revisions map[string]revision
 	// leftOut has files, and directories with a slash at their end.
@@ -73,7 +80,16 @@ type guard struct {
 	redactors map[string]*redact.Redactor
 }
 
-func (p Project) newGuard(ctx context.Context, m Material) (g *guard, err error) {
+func (p Project) newGuard(ctx context.Context, m Material) (*guard, error) {
+	g, err := p.newLazyGuard(ctx, m)
+	if err != nil {
+		return nil, err
+	}
+	return g, g.prepare()
+}
+
+// newLazyGuard only lists the material's own revision. It reads what is private when it is first asked about a file.
+func (p Project) newLazyGuard(ctx context.Context, m Material) (g *guard, err error) {
 	if p.Repo == nil {
 		return nil, errors.New("it is not a git repository")
 	}
@@ -83,6 +99,9 @@ func (p Project) newGuard(ctx context.Context, m Material) (g *guard, err error)
 	}
 	g.policy = codebase.Policy{
 		Refuse: func(name string) string {
+			if g.failure = g.prepare(); g.failure != nil {
+				return reasons[Unreadable]
+			}
 			cause := g.whyRefused(ctx, name)
 			return cmp.Or(reasons[cause], string(cause)) // not every cause has a fixed reason
 		},
@@ -92,15 +111,21 @@ func (p Project) newGuard(ctx context.Context, m Material) (g *guard, err error)
 			return strings.ReplaceAll(clean, "\x00", "<U+0000>")
 		},
 	}
+	g.prepare = sync.OnceValue(func() error { return g.readWhatIsPrivate(ctx, m) })
+	g.view, err = codebase.Open(ctx, *g.Repo, m.tree(), g.policy)
+	return g, err
+}
+
+func (g *guard) readWhatIsPrivate(ctx context.Context, m Material) error {
 	if err := g.gatherer.readExclusions(); err != nil {
-		return nil, err
+		return err
 	}
 	if err := g.readRevisions(ctx, m); err != nil {
-		return nil, err
+		return err
 	}
 	// Asking about all files at once saves a git process for each.
-	g.gatherer.loadFilters(ctx, g.revisions[m.tree()].Paths()...)
-	for _, name := range p.Private {
+	g.gatherer.loadFilters(ctx, g.view.Paths()...)
+	for _, name := range g.Private {
 		g.leftOut[name] = Ignored
 	}
 	for _, o := range m.Manifest.Omitted {
@@ -109,14 +134,14 @@ func (p Project) newGuard(ctx context.Context, m Material) (g *guard, err error)
 			g.leftOut[o.Path] = o.Cause
 		}
 	}
-	if m.tree() != git.WorkingTree && !p.OfSnapshots {
-		return g, nil
+	if m.tree() != git.WorkingTree && !g.OfSnapshots {
+		return nil
 	}
-	hidden, err := p.Repo.HiddenEdits(ctx)
+	hidden, err := g.Repo.HiddenEdits(ctx)
 	for _, name := range hidden {
 		g.leftOut[name] = Hidden
 	}
-	return g, err
+	return err
 }
 
 func (g *guard) readRevisions(ctx context.Context, m Material) (err error) {
@@ -136,9 +161,11 @@ func (g *guard) readRevisions(ctx context.Context, m Material) (err error) {
 		return known[name]
 	}
 	for _, end := range slices.Compact(slices.Sorted(slices.Values(ends))) {
-		view, err := codebase.Open(ctx, *g.Repo, end, g.policy)
-		if err != nil {
-			return err
+		view := g.view
+		if end != m.tree() {
+			if view, err = codebase.Open(ctx, *g.Repo, end, g.policy); err != nil {
+				return err
+			}
 		}
 		texts, err := view.Raw(ctx, isRead)
 		if err != nil {

@@ -1,6 +1,7 @@
 package material
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 	"slices"
@@ -35,12 +36,12 @@ func (p Project) AddForQuestion(ctx context.Context, m *Material, q Question, mo
 	if p.Repo == nil {
 		return nil
 	}
-	g, err := p.newGuard(ctx, *m)
+	g, err := p.newLazyGuard(ctx, *m)
 	if err != nil {
 		return err
 	}
-	view, room := g.revisions[m.tree()].View, namedBytes+surveyBytes+mapBytes+rulesBytes
-	terms := LookUpTerms{Root: p.Root, Dir: p.Dir, Bytes: questionLookUpBytes, Head: g.head}
+	view, room := g.view, namedBytes+surveyBytes+mapBytes+rulesBytes
+	terms := LookUpTerms{Root: p.Root, Dir: p.Dir, Bytes: questionLookUpBytes}
 	var paths, attached, notes []string
 	left := most
 	for _, item := range m.Items {
@@ -59,13 +60,15 @@ func (p Project) AddForQuestion(ctx context.Context, m *Material, q Question, mo
 	asked := codebase.Question{Text: q.Text, Attached: strings.Join(attached, "\n"), Notes: strings.Join(notes, "\n"), Folder: filepath.Base(p.Root)}
 	if !q.AboutProject && len(paths) == 0 {
 		about, err := view.IsAbout(ctx, asked)
+		err = cmp.Or(err, g.failure)
 		if m.Manifest.General = !about && err == nil; !about {
 			return err
 		}
 	}
-	if g.barsEverything() {
-		return nil
+	if err := g.prepare(); err != nil || g.barsEverything() {
+		return err
 	}
+	terms.Head = g.head
 	var background []Excerpt
 	add := func(kind Kind, found ...codebase.Excerpt) {
 		for _, e := range found {

@@ -91,6 +91,9 @@ func (p fullPrompt) within(bytes int) engine.Shortened {
 	if old > 0 && withoutOldest(old).Size() <= bytes {
 		return withoutOldest(sort.Search(old, func(dropped int) bool { return withoutOldest(dropped).Size() <= bytes }))
 	}
+	if shortest := p.cutTo(leastQuoteBytes); shortest.Size() > bytes {
+		return shortest
+	}
 	tooLong := sort.Search(max(bytes, 0), func(extra int) bool { return p.cutTo(leastQuoteBytes+extra).Size() > bytes })
 	return p.cutTo(leastQuoteBytes + max(tooLong-1, 0))
 }

@@ -67,13 +67,13 @@ func highTokenEstimate(text string) int {
 		} else if r <= 'Z' && previous >= 'a' {
 			letters = 1 // camelCase
 		}
-		if !isLetter || strings.ContainsRune("aeiouyAEIOUY", r) {
+		if !isLetter || isVowel(r) {
 			consonants = 0
 		}
 		switch {
 		case 'А' <= r && r <= 'я':
 			tokens += 0.6
-		case unicode.Is(unicode.Han, r):
+		case r >= utf8.RuneSelf && unicode.Is(unicode.Han, r):
 			tokens += 1.5
 		case r >= utf8.RuneSelf:
 			tokens += float64(utf8.RuneLen(r) - 1)
@@ -89,4 +89,13 @@ func highTokenEstimate(text string) int {
 		previous = r
 	}
 	return int(math.Ceil(tokens))
+}
+
+func isVowel(r rune) bool {
+	switch r {
+	case 'a', 'e', 'i', 'o', 'u', 'y', 'A', 'E', 'I', 'O', 'U', 'Y':
+		return true
+	default:
+		return false
+	}
 }

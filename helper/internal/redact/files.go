@@ -44,6 +44,9 @@ const maxCopyMarks = 4
 func IsSecretFile(name string) bool {
 	name = "/" + strings.ToLower(filepath.ToSlash(name))
 	dir, base := path.Split(name)
+	if filetype.IsCode(base) && !strings.Contains(base, ".env") && !isNearSecretPlace(dir) {
+		return false // most of a project; the marks of a copy, which are slow to find, would change nothing
+	}
 	if text.MatchesAny([]string{".*.swp", ".*.swo"}, base) && IsSecretFile(dir+base[1:len(base)-len(".swp")]) {
 		return true // Vim's copy
 	}
@@ -60,6 +63,13 @@ func IsSecretFile(name string) bool {
 		return !isTemplate(base) && isSecretPath(dir+base)
 	}
 	return slices.ContainsFunc(names, func(base string) bool { return isSecretPath(dir + base) })
+}
+
+// isNearSecretPlace reports whether a file in dir could be in one of the secretPlaces.
+func isNearSecretPlace(dir string) bool {
+	return slices.ContainsFunc(secretPlaces, func(place string) bool {
+		return strings.Contains(dir, place[:strings.LastIndexByte(place, '/')+1])
+	})
 }
 
 func isTemplate(name string) bool { return hasAnySuffix(name, harmlessEndings...) }

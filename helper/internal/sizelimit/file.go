@@ -39,8 +39,10 @@ func Read(f *os.File, limit int) ([]byte, error) {
 			return nil, err
 		}
 		// A pipe has no size, and a file may have grown.
-		extra, _ := f.Read(make([]byte, 1))
-		if extra == 0 {
+		if content.Len() < limit {
+			return content.Bytes(), nil
+		}
+		if extra, _ := f.Read(make([]byte, 1)); extra == 0 {
 			return content.Bytes(), nil
 		}
 	}

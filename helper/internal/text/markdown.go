@@ -22,14 +22,10 @@ func Code(s string) string {
 }
 
 func longestBacktickRun(s string) int {
-	longest, run := 0, 0
-	for i := range len(s) {
-		if s[i] == '`' {
-			run++
-			longest = max(longest, run)
-		} else {
-			run = 0
-		}
+	longest := 0
+	for start := strings.IndexByte(s, '`'); start >= 0; start = strings.IndexByte(s, '`') {
+		rest := strings.TrimLeft(s[start:], "`")
+		longest, s = max(longest, len(s)-start-len(rest)), rest
 	}
 	return longest
 }

@@ -1,9 +1,11 @@
 package view
 
 import (
+	"slices"
 	"strings"
 
 	"claude-council/helper/internal/record"
+	"claude-council/helper/internal/request"
 	"claude-council/helper/internal/text"
 )
 
@@ -11,14 +13,21 @@ import (
 type Names struct {
 	// own has the run's labels, and earlier those of the run that it follows.
 	own, earlier map[string]string
+	// nouns can stand before a label in this protocol. In any other, "Speaker A" is from the user's own material.
+	nouns []string
 	// asked has what the question itself mentions, such as "member A".
-	asked   map[string]bool
-	decides bool
+	asked map[string]bool
 }
 
 // NamesOf returns the names behind a run's labels, and behind those of a call that it has not recorded yet.
 func NamesOf(run *record.Run, more ...record.Label) Names {
-	n := Names{own: map[string]string{}, earlier: map[string]string{}, asked: map[string]bool{}, decides: run.Result.Decision != nil}
+	n := Names{own: map[string]string{}, earlier: map[string]string{}, nouns: []string{"response", "member"}, asked: map[string]bool{}}
+	if run.Protocol == request.Debate || run.Follows != nil {
+		n.nouns = append(n.nouns, "speaker")
+	}
+	if run.Protocol == request.Decide {
+		n.nouns = append(n.nouns, "proposal", "option")
+	}
 	for _, parts := range mention().FindAllStringSubmatch(text.Head(run.Question, 16<<10), -1) {
 		for _, label := range bareLabel().FindAllString(parts[3], -1) {
 			n.asked[strings.ToLower(parts[2])+" "+label] = true
@@ -84,7 +93,7 @@ func (n Names) In(words string) string {
 			names = n.earlier
 		}
 		first := bareLabel().FindString(labels)
-		usersOwn := n.asked[noun+" "+first] || noun == "proposal" && !n.decides || noun == "option" && len(first) == 1
+		usersOwn := n.asked[noun+" "+first] || !slices.Contains(n.nouns, noun) || noun == "option" && len(first) == 1
 		if names[first] == "" || usersOwn {
 			return match
 		}

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"claude-council/helper/internal/record"
+	"claude-council/helper/internal/request"
 )
 
 func TestNamesReplaceOnlyBlindLabels(t *testing.T) {
@@ -46,6 +47,14 @@ func TestAnOpeningSkipsTitles(t *testing.T) {
 	} {
 		if got := opening(reply); got != want {
 			t.Errorf("%q opens with %q, want %q", reply, got, want)
+		}
+	}
+}
+
+func TestOnlyADebateHasSpeakers(t *testing.T) {
+	for protocol, want := range map[request.Protocol]string{request.Debate: "openai hesitates", request.Ask: "Speaker A hesitates"} {
+		if got := NamesOf(&record.Run{Protocol: protocol}, record.Label{Label: "A", Seat: "openai"}).In("Speaker A hesitates"); got != want {
+			t.Errorf("in %s: got %q, want %q", protocol, got, want)
 		}
 	}
 }

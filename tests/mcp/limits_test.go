@@ -142,7 +142,7 @@ func TestARunOutlivesACancelledCall(t *testing.T) {
 		t.Error("continue did not wait")
 	}
 	release()
-	mustHold(t, <-continued, "ask: completed", "aa agrees.", "bb agrees.")
+	mustHold(t, <-continued, "`, completed, ", "aa agrees.", "bb agrees.")
 	if asked := len(vendors.Requests()); asked != 2 {
 		t.Errorf("two seats were asked %d times", asked)
 	}

@@ -23,7 +23,7 @@ func TestAToolReturnsInTimeAndItsRunGoesOn(t *testing.T) {
 	mustHold(t, c.must("result", input{"run": "last", "wait": true}), "ask: running")
 	close(released)
 	w.Env["COUNCIL_HOST_WAIT"] = "0"
-	mustHold(t, w.Run("council", "result", "--wait", "last").Stdout, "ask: completed", "Take UUID.")
+	mustHold(t, w.Run("council", "result", "--wait", "last").Stdout, "`, completed, ", "Take UUID.")
 	if calls := len(vendors.Requests()); calls != 1 {
 		t.Errorf("%d calls were paid for, want 1", calls)
 	}

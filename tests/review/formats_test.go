@@ -159,7 +159,7 @@ func TestWorkflowCommands(t *testing.T) {
 	got := strings.Split(strings.TrimSuffix(reviewed(t).Must("council", "review", "--format", "github"), "\n"), "\n")
 	want := []string{
 		"::error title=Council::Council review: block. Blocked by 4 findings.",
-		"::error " + file + "line=2,endLine=3,title=Council (critical)::100%250A::stop-commands::x [leaks](https://x.test)%0ASeverity critical; unchecked",
+		"::error " + file + "line=2,endLine=3,title=Council (critical)::100%250A::stop-commands::x [leaks](https://x.test)%0ASeverity critical; checked, but unsettled",
 		"::error title=Council (high)::too slow overall%0A",
 		"::error title=Council (high)::invented%0A",
 		"::error " + file + "title=Council (high)::the lock is gone%0A",

@@ -272,8 +272,8 @@ func TestITerm2IsToldHowTheRunStands(t *testing.T) {
 		cancel    bool
 		want      map[string]int
 	}{
-		"a long run":     {"LC_TERMINAL=iTerm2 COUNCIL_ATTENTION_THRESHOLD=0", false, map[string]int{yellow: 1, green: 1, bounce: 1, mark: 3}},
-		"a short run":    {"LC_TERMINAL=iTerm2 COUNCIL_ATTENTION_THRESHOLD=600000", true, map[string]int{yellow: 1, red: 1, mark: 2}},
+		"a long run":     {"LC_TERMINAL=iTerm2 COUNCIL_ATTENTION_THRESHOLD=0", false, map[string]int{yellow: 1, green: 1, bounce: 1, mark: 4}},
+		"a short run":    {"LC_TERMINAL=iTerm2 COUNCIL_ATTENTION_THRESHOLD=600000", true, map[string]int{yellow: 1, red: 1, mark: 3}},
 		"other terminal": {"COUNCIL_ATTENTION_THRESHOLD=0", false, nil},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -54,18 +54,6 @@ func ListedRun(run *record.Run) Listed {
 	return listed
 }
 
-// state is the result, with the status where that adds something.
-func (l Listed) state() string {
-	switch {
-	case l.Result == "":
-		return string(l.Status)
-	case l.Status == record.Completed:
-		return l.Result
-	default:
-		return l.Result + ", " + string(l.Status)
-	}
-}
-
 // mostListed keeps the table within what a host reads whole.
 const mostListed = 50
 
@@ -78,17 +66,17 @@ func (l Listing) Document(view.Reader) *view.Document {
 		return d
 	}
 	var rows [][]string
-	header, most := []string{"Run", "Status", "Question"}, mostListed
+	header, most := []string{"Run", "Status", "Result", "Question"}, mostListed
 	if l.Search != "" {
 		header, most = append(header, "Matching line"), mostListed/2
 	}
 	for _, run := range l.Runs[:min(len(l.Runs), most)] {
-		row := []string{text.Code(run.ID), view.Plain(run.state()), view.Plain(run.Topic)}
+		row := []string{text.Code(run.ID), view.Plain(string(run.Status)), view.Plain(run.Result), view.Plain(run.Topic)}
 		if run.Follows != "" {
-			row[2] += " (follows " + text.Code(run.Follows) + ")"
+			row[3] += " (follows " + text.Code(run.Follows) + ")"
 		}
 		if run.Error != nil {
-			row[1], row[2] = "unreadable", view.Plain(text.Clip(run.Error.Message, 160))
+			row[1], row[3] = "unreadable", view.Plain(text.Clip(run.Error.Message, 160))
 		}
 		if l.Search != "" {
 			row = append(row, view.Plain(run.Match))

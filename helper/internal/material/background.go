@@ -25,6 +25,7 @@ const (
 	rulesBytes           = 6000
 	messagesBytes        = 3000
 	// laterBackground times the size of a part bounds its background in a later review, so that a small fix costs little.
+	// The rules count toward that, but are not cut for it: judges can look up code, and would not think to ask for them.
 	laterBackground = 2
 	leastLaterBytes = 1800
 	// lookUpBytes bounds all the answers that a seat gets in one task. With less than leastLookUpBytes, none are offered.
@@ -68,9 +69,6 @@ func (p Project) AddBackground(ctx context.Context, m *Material, question string
 	var background []Excerpt
 	for i, part := range m.Parts() {
 		budget := max(usualBytes-part.size(), leastBackgroundBytes)
-		if m.isNarrowed() {
-			budget = min(budget, max(laterBackground*part.size(), leastLaterBytes))
-		}
 		if most > 0 {
 			budget = min(budget, (most-part.size())/2)
 			terms.Bytes = min(terms.Bytes, (most-part.size())/2)
@@ -161,10 +159,9 @@ func (s selector) forPart(ctx context.Context, part Part, budget int) (excerpts 
 			}
 		}
 	}
-	messages, rulesShare := s.messages, 0.25
+	messages, spared := s.messages, 0
 	if s.isNarrowed() {
-		// Judges can look up code, but would not think to ask for the rules.
-		messages, rulesShare = messages[max(len(messages)-1, 0):], 0.75
+		messages, spared = messages[max(len(messages)-1, 0):], max(budget-max(laterBackground*part.size(), leastLaterBytes), 0)
 	}
 	for _, m := range messages {
 		add(KindMessage, codebase.Excerpt{Path: fmt.Sprintf("%.10s", m.Commit), Text: text.Printable(m.Text)})
@@ -183,7 +180,7 @@ func (s selector) forPart(ctx context.Context, part Part, budget int) (excerpts 
 			paths = append(paths, e.Path)
 		}
 	}
-	rules, err := s.base.Rules(ctx, paths, min(rulesBytes, int(float64(budget)*rulesShare)))
+	rules, err := s.base.Rules(ctx, paths, min(rulesBytes, budget/4))
 	if err != nil {
 		return nil, err
 	}
@@ -192,7 +189,7 @@ func (s selector) forPart(ctx context.Context, part Part, budget int) (excerpts 
 			add(KindRules, old)
 		}
 	}
-	if ofChange {
+	if budget -= spared; ofChange && budget > 0 {
 		code, err = s.view.ForChange(ctx, patches, budget)
 	}
 	add(KindFile, code...)

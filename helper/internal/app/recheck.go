@@ -36,7 +36,7 @@ func (c *Council) Recheck(ctx context.Context, ref string) (request.Request, err
 	if req.HostContext, err = hostContextOf(dir); err != nil {
 		return req, err
 	}
-	return c.applyLimits(req.NextRound(limits))
+	return c.applyLimits(req.NextRound(limits, run.Charge()))
 }
 
 // hostContextOf is what the host wrote down for a run's seats, or nil.

@@ -2,6 +2,8 @@ package request
 
 import (
 	"cmp"
+	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -65,15 +67,20 @@ func (r Request) CheckFixable() error {
 }
 
 // NextRound returns the request that checks the fixes made after r's review. After the last round it opens a new loop.
-// The limits are today's, since the settings may have become stricter.
-func (r Request) NextRound(limits Limits) Request {
+// The limits are today's, since the settings may have become stricter. The rounds share one budget, less what r's review spent.
+func (r Request) NextRound(limits Limits, spentUSD float64) Request {
+	if r.Budget != nil && r.Fix > 0 && spentUSD > 0 {
+		r.Budget = new(max(0, math.Floor((*r.Budget-spentUSD)*1e4+1e-6)/1e4))
+		r.Warnings = []string{fmt.Sprintf("The budget is for all rounds of fixing, and $%g of it was left for this one.", *r.Budget)}
+	}
 	r.Fix = cmp.Or(r.Fix, usualFixRounds)
 	r.FixRound = r.FixRound%r.Fix + 1
 	r.Output, r.Async, r.Echo, r.FirstQuorum = "", false, nil, nil
 	r.Files, r.Exclude = slice.Unique(r.Files), slice.Unique(slices.Concat(r.Exclude, limits.Exclude()))
 	r.NamedOnly = r.NamedOnly || limits.standing.NamedOnly
-	if most := limits.Budget(); most != nil && (r.Budget == nil || *r.Budget > *most) {
-		r.Budget, r.BudgetUntrusted = most, limits.standing.BudgetUntrusted
+	if most := limits.Budget(); most != nil {
+		// A stored budget does not say where it came from, so it may be the repository's.
+		r.Budget, r.BudgetUntrusted = new(min(*cmp.Or(r.Budget, most), *most)), limits.standing.BudgetUntrusted
 	}
 	return r
 }

@@ -21,6 +21,8 @@ type memoryChoice struct {
 	none   bool
 	given  *record.Memory
 	branch string
+	// draft are the blockers of the plan that is being revised.
+	draft []record.Finding
 }
 
 func (c *Council) with(choice memoryChoice) *Council {
@@ -36,6 +38,11 @@ func (c *Council) WithoutMemory() *Council { return c.with(memoryChoice{none: tr
 // Each must be of a whole branch.
 func (c *Council) WithMemory(m record.Memory) *Council {
 	return c.with(memoryChoice{given: &m})
+}
+
+// AfterDraft returns a council that checks a plan against the blockers of its draft.
+func (c *Council) AfterDraft(blockers []record.Finding) *Council {
+	return c.with(memoryChoice{draft: blockers})
 }
 
 // OnBranch returns a council that uses the memory of a local branch or, for "", of the one that is checked out.
@@ -101,6 +108,14 @@ func (c *Council) branchUnderReview(ctx context.Context, j *job) (string, error)
 // recall holds the memory against the change under review, if it has one, and narrows the material to what is new.
 func (c *Council) recall(ctx context.Context, j *job) error {
 	req, m := j.run.Request, &j.input.Material
+	redactor := c.redactor(req.NoRedact)
+	redact := func(s string) string {
+		clean, _ := redactor.Text(s)
+		return clean
+	}
+	if len(c.memory.draft) > 0 {
+		j.input.Recall = memory.RecallDraft(c.memory.draft, redact)
+	}
 	isOfCommits := req.Protocol == request.Review && m.Review != nil && m.Review.OfChange && m.Sources.From != "" && !m.Sources.Piped
 	if !isOfCommits || c.memory.none || c.memory.given == nil && !c.cfg.Limits.Memory {
 		return nil
@@ -118,15 +133,11 @@ func (c *Council) recall(ctx context.Context, j *job) error {
 		}
 		earlier, owner = &loaded, &record.Branch{Project: memories.Project, Name: branch}
 	}
-	redactor, onDisk := c.redactor(req.NoRedact), m.Review.Tree == git.WorkingTree || j.gate
+	onDisk := m.Review.Tree == git.WorkingTree || j.gate
 	j.input.Recall = memory.Recall(*earlier, m, memory.Options{
 		Terms: termsOf(j.run), Afresh: req.NoCache || req.Follow != "" || j.image != nil, NeedsAllJudges: req.Strict || req.FailOnUnknown,
 		ChecksNotes: !req.NoCrossCheck, Uncommitted: onDisk || m.Review.Tree == git.Index, OnDisk: onDisk, WholeBranch: owner == nil,
-		Read: material.FileFinder(ctx, c.newProjectReader(ctx, j).open), MayShow: !req.NamedOnly,
-		Redact: func(s string) string {
-			clean, _ := redactor.Text(s)
-			return clean
-		},
+		Read: material.FileFinder(ctx, c.newProjectReader(ctx, j).open), MayShow: !req.NamedOnly, Redact: redact,
 	})
 	j.input.Recall.Branch = owner
 	return context.Cause(ctx)

@@ -27,6 +27,8 @@ type planState struct {
 	SentBack bool `json:"sent_back,omitempty"`
 	// Turn, if known, is the one in which the revision is due. A turn that the user interrupts has no stop.
 	Turn string `json:"turn,omitempty"`
+	// Blockers are those for which it was sent back.
+	Blockers []record.Finding `json:"blockers,omitempty"`
 }
 
 // reviewedPlan is a plan whose review has been paid for.
@@ -72,7 +74,7 @@ func (h hook) planAtStop(ctx context.Context) (Response, error) {
 		path := filepath.Join(dir, plansFile)
 		if plans, _ := statefile.Read[planState](path); plans.SentBack {
 			// An agent that waits for a subagent goes on by itself, in what the host may count as a new turn.
-			_ = statefile.Write(path, planState{Reviewed: plans.Reviewed, SentBack: h.Payload.Delegating})
+			_ = statefile.Write(path, planState{Reviewed: plans.Reviewed, SentBack: h.Payload.Delegating, Blockers: plans.Blockers})
 		}
 	}
 	return Response{}, nil
@@ -98,6 +100,10 @@ func (h hook) gatePlan(ctx context.Context, plan string) (Response, error) {
 		return Response{}, err
 	}
 	isRevision := plans.SentBack && (plans.Turn == "" || plans.Turn == h.Payload.Turn)
+	var ofDraft []record.Finding
+	if isRevision {
+		ofDraft = plans.Blockers
+	}
 	// Save first: if the review fails or is killed, the user sees this plan, and the next is a new one.
 	plans = planState{Reviewed: plans.Reviewed}
 	if err := statefile.Write(path, plans); err != nil {
@@ -108,7 +114,7 @@ func (h hook) gatePlan(ctx context.Context, plan string) (Response, error) {
 	if known, ok := slice.Find(plans.Reviewed, func(p reviewedPlan) bool { return p.Digest == digest }); ok {
 		return Response{Notice: "the plan has not changed since its review: " + known.Notice, planPassed: known.Passed}, nil
 	}
-	run, err := h.reviewPlan(ctx, dir)
+	run, err := h.reviewPlan(ctx, dir, ofDraft)
 	if err != nil {
 		return Response{}, err
 	}
@@ -117,7 +123,7 @@ func (h hook) gatePlan(ctx context.Context, plan string) (Response, error) {
 		plans.Reviewed = appendBounded(plans.Reviewed, reviewedPlan{digest, notice, passed})
 	}
 	if isDecided(run) && run.Result.Blocked && !isRevision {
-		plans.SentBack, plans.Turn = true, h.Payload.Turn
+		plans.SentBack, plans.Turn, plans.Blockers = true, h.Payload.Turn, blockersOf(run)
 	}
 	// A return that is not on record could be repeated without end.
 	if err := statefile.Write(path, plans); err != nil {
@@ -129,8 +135,9 @@ func (h hook) gatePlan(ctx context.Context, plan string) (Response, error) {
 	return Response{Notice: notice, planPassed: passed}, nil
 }
 
-// reviewPlan has the panel review h.plan. A run that failed is returned without an error, since it records its own.
-func (h hook) reviewPlan(ctx context.Context, sessionDir string) (*record.Run, error) {
+// reviewPlan has the panel review h.plan, and check it against the blockers of its draft.
+// A run that failed is returned without an error, since it records its own.
+func (h hook) reviewPlan(ctx context.Context, sessionDir string, ofDraft []record.Finding) (*record.Run, error) {
 	p, err := h.approvedPanel(ctx, h.cfg.Dir)
 	if err != nil {
 		return nil, err
@@ -147,7 +154,7 @@ func (h hook) reviewPlan(ctx context.Context, sessionDir string) (*record.Run, e
 	}
 	// As attached text, and not as the question, a plan can name nothing but what a judge could look up.
 	p.request.Input = []byte(h.plan)
-	run, err := p.council.StartForGate(ctx, p.request)
+	run, err := p.council.AfterDraft(ofDraft).StartForGate(ctx, p.request)
 	if run == nil {
 		return nil, err
 	}

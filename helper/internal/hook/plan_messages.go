@@ -67,7 +67,8 @@ func (h hook) planNotice(run *record.Run, isRevision bool) string {
 	default:
 		summary = fmt.Sprintf("%s reviewed only part of %s, and found no blocker there.", judgeNames(run), plan)
 	}
-	if n := len(run.Result.Findings); report == "" && n > 0 {
+	isUnfixed := func(f record.Finding) bool { return f.State != record.StateFixed }
+	if n := len(slice.Filter(run.Result.Findings, isUnfixed)); report == "" && n > 0 {
 		report = fmt.Sprintf("See %s in %s", text.Count(n, "other finding"), reportPath(run))
 	}
 	return sentences(summary, gapsNotice(run), report)

@@ -1,4 +1,8 @@
 # Judges that raise a blocker if, and only if, the plan drops the table first.
+- when: '(?s)Copy the table.*Claims to check.*COUNCIL-BLOCKS-KEY: (\w+)'
+  text: |
+    COUNCIL-BLOCKS-KEY: ${1}
+    CHECK: 1 | refuted | step 1 copies the table
 - when: '(?s)Claims to check.*COUNCIL-BLOCKS-KEY: (\w+)'
   text: |
     COUNCIL-BLOCKS-KEY: ${1}

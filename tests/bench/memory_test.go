@@ -24,6 +24,7 @@ type placedFinding struct {
 	Line                          int
 	QuotedLine                    int `json:"quoted_line"`
 	Group                         any
+	Claims                        []struct{ Title string }
 }
 
 // hunkRange is a hunk of a diff without context.
@@ -190,7 +191,9 @@ func TestIDsOfRegressions(t *testing.T) {
 		}
 		again := r.review(t, second)
 		titleOf := func(found []placedFinding, title string) string {
-			i := slices.IndexFunc(found, func(f placedFinding) bool { return wordsOnly(f.Title) == wordsOnly(title) })
+			i := slices.IndexFunc(found, func(f placedFinding) bool {
+				return slices.ContainsFunc(f.Claims, func(c struct{ Title string }) bool { return wordsOnly(c.Title) == wordsOnly(title) })
+			})
 			if i < 0 {
 				return ""
 			}

@@ -155,5 +155,9 @@ func (f *Finding) SetDismissal(dismissal *Dismissal) {
 	}
 }
 
+// IsHeld reports whether a finding that is yet to be checked blocked in an earlier review, and is not disputed. To call it minor
+// does not lift it, or else any edit would be a way to roll the checks until they pass.
+func (f Finding) IsHeld() bool { return f.Blocks && !f.AwaitsAnswer() }
+
 // AwaitsAnswer reports whether the finding has a dispute that no checker has answered.
 func (f Finding) AwaitsAnswer() bool { return f.Dispute != nil && !f.Dispute.Answered }

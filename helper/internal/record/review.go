@@ -203,7 +203,7 @@ func (f Finding) OtherFix(claim Claim) string {
 
 // Support is the finding's standing for a reader, to whom one that checkers were unsure of is not unchecked.
 func (f Finding) Support() string {
-	if f.Standing == Unchecked && slices.ContainsFunc(f.Checks, func(c Check) bool { return c.Answer == CheckUnsure }) {
+	if f.Standing == Unchecked && slices.ContainsFunc(f.Checks, func(c Check) bool { return c.Answer == CheckUnsure || c.Answer == CheckMinor }) {
 		return "checked, but unsettled"
 	}
 	return string(f.Standing)

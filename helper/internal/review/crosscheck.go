@@ -11,6 +11,7 @@ import (
 	"claude-council/helper/internal/review/findings"
 	"claude-council/helper/internal/roster"
 	"claude-council/helper/internal/slice"
+	"claude-council/helper/internal/text"
 )
 
 // mostOthers bounds the findings that a checker is shown only so that it can name a duplicate.
@@ -161,6 +162,9 @@ func (r *reviewState) addChecks(found []record.Finding, list checkList, missing 
 				other := list.shown[same-1]
 				check.SameAs, r.duplicates = found[other].Title, append(r.duplicates, findings.Duplicate{index, other})
 			}
+		}
+		if check.Answer == record.CheckMinor && found[index].IsHeld() {
+			r.Warn(fmt.Sprintf("%s blocked before, so that a checker now finds it minor does not lift it.", text.Code(found[index].Title)))
 		}
 		found[index].Checks = append(found[index].Checks, check)
 	}

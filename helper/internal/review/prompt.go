@@ -30,6 +30,9 @@ func (b reviewBrief) HasEarlierClaim() bool {
 	return slices.ContainsFunc(b.Claims, func(c numberedClaim) bool { return c.Earlier || c.Dispute != nil })
 }
 
+// HasHeldClaim reports whether a claim to check is one that the answer minor would not lift.
+func (b reviewBrief) HasHeldClaim() bool { return slices.ContainsFunc(b.Claims, numberedClaim.IsHeld) }
+
 // numberedClaim is a finding under the number by which a checker answers it.
 type numberedClaim struct {
 	Number int

@@ -76,7 +76,9 @@ func Settle(found []record.Finding, duplicates []Duplicate) (settled []record.Fi
 
 // judged is a finding with the standing and severity that its checks give it.
 func judged(f record.Finding) record.Finding {
-	f.Standing = standingOf(f)
+	if standing := standingOf(f); standing != record.Minor || !f.IsHeld() {
+		f.Standing = standing
+	}
 	switch {
 	case f.Standing == record.Confirmed && !f.Severity.IsBlocker():
 		f.Severity = record.SeverityHigh
@@ -91,11 +93,16 @@ func judged(f record.Finding) record.Finding {
 var strongestFirst = []record.Standing{record.Corroborated, record.Confirmed, record.Minor, record.Unchecked}
 
 // joined makes one finding of several. The gravest gives its title, place, code and fix, so it blocks if any of them does.
+// One that has an id keeps its own, unless it is a note that joins a blocker.
 func joined(group []record.Finding) record.Finding {
 	slices.SortStableFunc(group, func(a, b record.Finding) int {
 		return cmp.Or(cmp.Compare(sortRank(a), sortRank(b)), cmp.Compare(a.Claims[0].Severity.Rank(), b.Claims[0].Severity.Rank()),
 			cmp.Compare(slices.Index(strongestFirst, a.Standing), slices.Index(strongestFirst, b.Standing)))
 	})
+	if i := slices.IndexFunc(group, func(f record.Finding) bool { return f.ID != "" }); i > 0 && group[i].Blocks == group[0].Blocks {
+		group[i].Severity, group[i].Standing = group[0].Severity, group[0].Standing
+		group[0], group[i] = group[i], group[0]
+	}
 	f := group[0]
 	for _, other := range group[1:] {
 		f.ID, f.Claims = cmp.Or(f.ID, other.ID), append(f.Claims, other.Claims...)

@@ -58,7 +58,8 @@ func (r *recaller) carry(old record.Remembered) (c record.Carried, concerns bool
 		c.Code = c.OldCode
 		r.markFixed(&c)
 	case c.Severity.IsBlocker():
-		c.Due = !r.Unchanged || !sameChange || c.New || old.Owed || c.AwaitsAnswer()
+		// Other seats or settings are no reason to check again what has stood against this very change.
+		c.Due = !sameChange || c.New || old.Owed || c.AwaitsAnswer() || !r.Unchanged && c.Standing == record.Unchecked && len(c.Checks) == 0
 	default:
 		c.Due = c.AwaitsAnswer() || isChecked && (c.New || old.Owed || old.Anchor.Diff != cmp.Or(r.sums[c.Path], r.Now.Change))
 	}
@@ -127,7 +128,7 @@ func (r *recaller) find(f record.Remembered) (path string, at site) {
 		}
 		s, _ := r.side(other, newInDiff)
 		here := locate(f, s)
-		isSure := here.fit == intact || here.fit == reworded && r.isDeleted(f)
+		isSure := here.fit == intact || here.fit != nowhere && (r.isDeleted(f) || r.onlyDeletes(f))
 		isBetter := cmp.Or(cmp.Compare(here.fit, at.fit), cmp.Compare(here.score, at.score)) > 0
 		if isSure && isBetter && here.line().Sign == "+" && isNew(&r.Recall, record.Place{Path: other, Line: here.line().Number}) {
 			path, at = other, here
@@ -179,9 +180,16 @@ func (r *recaller) isGone(f record.Remembered, path string, at site) bool {
 	if path != f.Path || f.Removed || at.fit >= reworded {
 		return false
 	}
-	p := r.progress[path]
-	onlyDeletes := p.known && !p.same && !p.adds && f.AsOf == r.Memory.Baseline.Change
-	return r.isDeleted(f) || onlyDeletes && hasLines(f)
+	// While any of its lines is left, what was deleted may have been only a comment among them.
+	file, readable := r.side(path, wholeFile)
+	isLeft := func(sum lineSum) bool { return slices.Contains(file.sums, sum) }
+	return r.isDeleted(f) || r.onlyDeletes(f) && hasLines(f) && readable && !slices.ContainsFunc(unpack(f.Anchor.Lines), isLeft)
+}
+
+// onlyDeletes reports whether a finding's file has lost lines since the finding last stood, and gained none.
+func (r *recaller) onlyDeletes(f record.Remembered) bool {
+	p := r.progress[f.Path]
+	return p.known && !p.same && !p.adds && f.AsOf == r.Memory.Baseline.Change
 }
 
 // isTakenBack reports whether a finding has left the change because its edit was undone, and not because that was

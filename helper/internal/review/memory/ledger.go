@@ -19,8 +19,8 @@ type Ledger struct {
 	recall  *record.Recall
 	items   []material.Item
 	carried map[string]record.Carried
-	// alike has the ids that judges raised again, and whether in like words.
-	alike map[string]bool
+	// raised has the ids that judges raised again.
+	raised map[string]bool
 	// besideDismissed are the titles of findings that only a checker can tell from a dismissed one.
 	besideDismissed []string
 	// due has the ids that go to a checker, whoever raised them, and kept those that stay as they are.
@@ -31,7 +31,7 @@ type Ledger struct {
 func NewLedger(recall *record.Recall, items []material.Item, evidence findings.Evidence) *Ledger {
 	l := &Ledger{
 		recall: cmp.Or(recall, &record.Recall{}), items: items,
-		carried: map[string]record.Carried{}, alike: map[string]bool{}, due: map[string]bool{}, kept: map[string]bool{},
+		carried: map[string]record.Carried{}, raised: map[string]bool{}, due: map[string]bool{}, kept: map[string]bool{},
 	}
 	for _, c := range l.recall.Carried {
 		c.Claims = slices.Clone(c.Claims)
@@ -49,7 +49,7 @@ func (l *Ledger) Join(found []record.Finding, partOf func(record.Place) int) (al
 	for _, f := range found {
 		c, known := l.carried[f.ID]
 		if known && c.State == record.StateOpen {
-			f = l.keepingEarlier(f, c)
+			f = l.raisedAgain(c, f)
 		} else if wonDispute(c) {
 			f.Dispute, l.due[f.ID] = c.Dispute, true
 		}
@@ -59,7 +59,7 @@ func (l *Ledger) Join(found []record.Finding, partOf func(record.Place) int) (al
 	}
 	for _, c := range l.recall.Carried {
 		c = l.carried[c.ID]
-		if _, raised := l.alike[c.ID]; raised && c.State != record.StateDismissed || !l.isListed(c) {
+		if l.raised[c.ID] && c.State != record.StateDismissed || !l.isListed(c) {
 			continue
 		}
 		c.Claims[0].Part = partOf(c.Place)
@@ -71,21 +71,31 @@ func (l *Ledger) Join(found []record.Finding, partOf func(record.Place) int) (al
 	return all
 }
 
-// keepingEarlier makes sure that an open finding loses nothing by being raised again: milder or other words
-// do not replace the earlier ones until a checker has seen both.
-func (l *Ledger) keepingEarlier(f record.Finding, c record.Carried) record.Finding {
-	isMilder := c.Severity.Rank() < f.Severity.Rank() && !f.Severity.IsBlocker()
-	if isMilder || !l.alike[c.ID] && c.Severity != record.SeverityLow {
-		l.due[c.ID] = c.Blocks && (isMilder || findings.NeedsCheck(f))
-		for _, claim := range c.Claims[:min(len(c.Claims), mostEarlierClaims)] {
-			f.Claims, f.Seats = append(f.Claims, claim), slice.Unique(append(f.Seats, claim.Seat))
+// raisedAgain adds the claims of a repeat to an open finding, which keeps its title and never becomes milder.
+func (l *Ledger) raisedAgain(c record.Carried, repeat record.Finding) record.Finding {
+	f := c.Finding
+	f.Claims = slices.Clone(f.Claims[:min(len(f.Claims), mostEarlierClaims)])
+	for _, claim := range repeat.Claims {
+		if !slices.ContainsFunc(f.Claims, func(c record.Claim) bool {
+			return c.Seat == claim.Seat && c.Title == claim.Title && c.Severity == claim.Severity
+		}) {
+			f.Claims = append(f.Claims, claim)
 		}
 	}
-	if isMilder {
-		f.Severity, f.Title = c.Severity, c.Title
+	f.Claims[0].Part, f.Seats = repeat.Claims[0].Part, slice.Unique(slices.Concat(f.Seats, repeat.Seats))
+	if (!c.Intact || c.Line == 0) && repeat.Line > 0 {
+		f.Place, f.Claims[0].Place, f.Code, f.Excerpt = repeat.Place, repeat.Place, repeat.Code, repeat.Excerpt
+		f.Fix, f.Replacement = cmp.Or(repeat.Fix, f.Fix), repeat.Replacement
 	}
-	f.Dispute = c.Dispute
-	l.due[c.ID] = l.due[c.ID] || c.AwaitsAnswer()
+	if c.Blocks && !c.Due {
+		l.kept[c.ID] = true
+		return f
+	}
+	if repeat.Severity.Rank() < f.Severity.Rank() {
+		f.Severity = repeat.Severity
+	}
+	// Earlier claims do not corroborate a new one, and a blocker that two vendors raise now is not open to refutation.
+	l.due[c.ID], f.Checks = c.AwaitsAnswer() || c.Due && findings.NeedsCheck(repeat), nil
 	return f
 }
 
@@ -180,8 +190,8 @@ func (l *Ledger) setState(f *record.Finding, c record.Carried) {
 	switch wasOpen := c.State == record.StateOpen; {
 	case f.Standing != record.Refuted:
 		f.State, f.New = record.StateOpen, !wasOpen || c.New
-	case c.AwaitsAnswer() && c.AsOf == l.recall.Now.Change:
-		f.State = "" // an argument has refuted it, and nothing was fixed
+	case wasOpen && c.AsOf == l.recall.Now.Change:
+		f.State = "" // nothing was edited, so nothing was fixed
 	case wasOpen || c.State == record.StateFixed:
 		f.State, f.New, f.Code, f.Excerpt = record.StateFixed, false, cmp.Or(c.OldCode, f.Code), ""
 	}

@@ -8,9 +8,9 @@ import (
 	"claude-council/helper/internal/review/findings"
 )
 
-// The similarities of wording at which a judge is taken to raise a remembered finding again.
+// The similarities of wording at which a judge is taken to raise a remembered finding again. Sharing its line lowers
+// neither, since judges are asked for other faults there. A miss only leaves it to a checker to call the two the same.
 const (
-	leastOnItsLine = 0.15
 	leastNearby    = 0.34
 	leastElsewhere = 0.6
 )
@@ -54,8 +54,8 @@ func (l *Ledger) Match(found []record.Finding) {
 	slices.SortStableFunc(repeats, func(a, b repeat) int { return cmp.Compare(rank(b), rank(a)) })
 	for _, r := range repeats {
 		c := l.recall.Carried[r.carried]
-		if _, taken := l.alike[c.ID]; found[r.found].ID == "" && (!taken || c.State == record.StateDismissed) {
-			found[r.found].ID, l.alike[c.ID] = c.ID, r.similarity >= leastOnItsLine
+		if found[r.found].ID == "" && (!l.raised[c.ID] || c.State == record.StateDismissed) {
+			found[r.found].ID, l.raised[c.ID] = c.ID, true
 		}
 	}
 }
@@ -65,10 +65,12 @@ func isRepeat(f record.Finding, c record.Carried, r repeat) bool {
 	isLow, wasLow := f.Severity == record.SeverityLow, c.Severity == record.SeverityLow
 	distance := findings.Distance(f.Place, c.Place)
 	switch {
-	case c.State == record.StateDismissed && wasLow && !isLow:
+	case isLive(c.Remembered) && wasLow && !isLow:
 		return false
+	case c.Blocks && c.Due && !f.Severity.IsBlocker():
+		return false // it may be what a fix has left, which must not keep the blocker from being refuted
 	case r.onItsLine:
-		return r.similarity >= leastOnItsLine || c.State == record.StateOpen && isLow == wasLow
+		return r.similarity >= leastNearby
 	case c.State == record.StateDismissed:
 		return r.similarity >= leastElsewhere && (f.Line == 0 || c.Line == 0)
 	case f.Line == 0 || c.Line == 0:

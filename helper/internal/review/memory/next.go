@@ -112,7 +112,7 @@ func Merge(base, stored, next record.Memory) (merged record.Memory, renamed map[
 		case theirs == nil || reflect.DeepEqual(before, theirs):
 		case reflect.DeepEqual(before, &ours) && ours.State != record.StateOpen:
 			ours = *theirs
-		case before == nil && findings.Similarity(ours.Finding, theirs.Finding) < leastOnItsLine:
+		case before == nil && findings.Similarity(ours.Finding, theirs.Finding) < leastNearby:
 			id := freeID(ours.ID+ours.Title, func(id string) bool {
 				_, err := next.Find(id)
 				return err == nil

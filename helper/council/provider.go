@@ -5,6 +5,12 @@ import "claude-council/helper/internal/provider"
 // Provider sends one prompt to one model. Its one method is
 //
 //	Ask(context.Context, ProviderRequest) (ProviderReply, error)
+//
+// Calls come concurrently, and must return when the context ends. A panic fails only its call. To fail, return a
+// *[ProviderError], which is tried again if it is Transient. For a shortened answer, give the reason in Cut.
+// The reply's Model, or else NAME_VENDOR in the environment, tells its vendor.
+//
+// Its name in [Options] may hold lower-case letters, digits, "-" and "_", and hides a built-in provider of that name.
 type Provider = provider.Provider
 
 // ProviderFunc adapts a function to Provider.

@@ -151,7 +151,7 @@ func TestTheManualsPrograms(t *testing.T) {
 	released := readFile(t, "tests/library/testdata/gate-2026.12.0.go.txt")
 	t.Run("released", func(t *testing.T) { checkGateProgram(t, released) })
 
-	_, current, _ := strings.Cut(readFile(t, "docs/library.md"), "```go\n")
+	_, current, _ := strings.Cut(readFile(t, "docs/scripting.md"), "```go\n")
 	current, _, _ = strings.Cut(current, "```")
 	if current != released {
 		t.Run("current", func(t *testing.T) { checkGateProgram(t, current) })

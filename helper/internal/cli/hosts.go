@@ -70,7 +70,7 @@ var mcpCommand = command{
 	run: func(ctx context.Context, in *invocation) error {
 		if isTerminal(in.Stdin) {
 			return fault.New(fault.StdinTTY, "this is a server for an MCP client to start, and standard input is a terminal").
-				Hint("put this command in the client's settings, as docs/mcp.md shows")
+				Hint("put this command in the client's settings, as docs/scripting.md shows")
 		}
 		return mcp.Serve(ctx, in.Environ, in.words, in.Stdin, text.JSONWriter{To: in.Stdout})
 	},

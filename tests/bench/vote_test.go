@@ -5,7 +5,6 @@ package bench
 import (
 	"context"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -57,7 +56,8 @@ func newExamHall(t *testing.T) *examHall {
 }
 
 // marks sums the credit for some questions. A tie of k letters that holds the right one earns 1/k.
-type marks struct{ questions, credit, calls float64 }
+// followed counts the questions that are right if a tie goes to its lean.
+type marks struct{ questions, credit, followed, calls float64 }
 
 func (m marks) accuracy() float64 { return m.credit / m.questions }
 
@@ -75,12 +75,14 @@ func (h *examHall) sit(t *testing.T, panel string, all bool) (total marks, byAgr
 		if run == nil || run.Result.Vote == nil || !run.Status.Final() {
 			t.Fatal(err)
 		}
-		vote, credit := run.Result.Vote, 0.0
-		if slices.Contains(vote.Winners, h.current.Gold) {
-			credit = 1 / float64(len(vote.Winners))
+		vote := run.Result.Vote
+		credit := shareOf(h.current.Gold, vote.Winners)
+		followed := credit
+		if vote.Lean != "" {
+			followed = shareOf(h.current.Gold, []string{vote.Lean})
 		}
 		add := func(m marks) marks {
-			return marks{m.questions + 1, m.credit + credit, m.calls + float64(len(run.Calls))}
+			return marks{m.questions + 1, m.credit + credit, m.followed + followed, m.calls + float64(len(run.Calls))}
 		}
 		total, byAgreement[vote.Agreement.For] = add(total), add(byAgreement[vote.Agreement.For])
 	}
@@ -99,6 +101,7 @@ func TestVoteOfThreeStrongModels(t *testing.T) {
 	all, byAgreement := h.sit(t, panel, true)
 	record("vote: the best model alone, accuracy", h.alone(0), "")
 	atLeast(t, "vote, three strong models: accuracy", early.accuracy(), 0.70, "")
+	record("vote, three strong models: accuracy of the winner or the lean", early.followed/early.questions, "")
 	record("vote --all, three strong models: accuracy", all.accuracy(), "")
 	atLeast(t, "vote, three strong models: calls saved against --all, repairs included", 100*(1-early.calls/all.calls), 15, "%")
 	for votes := 3; votes > 0; votes-- {
@@ -112,30 +115,71 @@ func TestVoteOfOtherRosters(t *testing.T) {
 	for _, panel := range [][2]string{{"four strong models", "m0,m2,m1,m3"}, {"the best model and two weak ones", "m0,m6,m7"}} {
 		m, _ := h.sit(t, panel[1], false)
 		record("vote, "+panel[0]+": accuracy", m.accuracy(), "")
+		record("vote, "+panel[0]+": accuracy of the winner or the lean", m.followed/m.questions, "")
 	}
 }
 
-// TestVoteOfEveryTrio counts the letters itself, since 56 replays would take a quarter of an hour.
+// shareOf is the chance that one of some letters, drawn by lot, is the right one.
+func shareOf(gold string, letters []string) float64 {
+	right := slices.DeleteFunc(slices.Clone(letters), func(letter string) bool { return letter != gold })
+	return float64(len(right)) / float64(max(len(letters), 1))
+}
+
+// isWeak marks the models that score .41 or less. The others score .60 or more.
+func isWeak(model int) bool { return model >= 4 }
+
+// count marks a panel without playing its votes, since 56 replays would take a quarter of an hour. Like the
+// catalog's tiers, its lean knows only who is weak: any of the other voters is as likely to come first.
+func (h *examHall) count(panel []int) (m marks) {
+	for _, q := range h.questions {
+		votes, most := map[string]int{}, 0
+		for _, model := range panel {
+			if letter := q.Votes[model]; letter != "" {
+				votes[letter]++
+				most = max(most, votes[letter])
+			}
+		}
+		var tied, ofStrong []string
+		for _, model := range panel {
+			if letter := q.Votes[model]; letter != "" && votes[letter] == most {
+				if tied = append(tied, letter); !isWeak(model) {
+					ofStrong = append(ofStrong, letter)
+				}
+			}
+		}
+		if len(ofStrong) == 0 {
+			ofStrong = tied
+		}
+		m.questions, m.credit, m.followed = m.questions+1, m.credit+shareOf(q.Gold, tied), m.followed+shareOf(q.Gold, ofStrong)
+	}
+	return m
+}
+
 func TestVoteOfEveryTrio(t *testing.T) {
 	h := newExamHall(t)
 	trios, worse := triosOf([]int{0, 1, 2, 3, 4, 5, 6, 7}), 0.0
+	// mixed sums the marks of the trios with one weak model or with two, and strong those of their other models alone.
+	var mixed, strong [4]marks
+	add := func(sum *marks, m marks) {
+		sum.questions, sum.credit, sum.followed = sum.questions+m.questions, sum.credit+m.credit, sum.followed+m.followed
+	}
 	for _, trio := range trios {
-		var m marks
-		for _, q := range h.questions {
-			votes := map[string]int{}
-			for _, model := range trio {
-				votes[q.Votes[model]]++
-			}
-			delete(votes, "")
-			if m.questions++; votes[q.Gold] > 1 {
-				m.credit++
-			} else if votes[q.Gold] == 1 && !slices.Contains(slices.Collect(maps.Values(votes)), 2) {
-				m.credit += 1 / float64(len(votes))
-			}
-		}
+		m, others := h.count(trio[:]), slices.DeleteFunc(slices.Clone(trio[:]), isWeak)
 		if m.accuracy() < max(h.alone(trio[0]), h.alone(trio[1]), h.alone(trio[2])) {
 			worse++
 		}
+		add(&mixed[3-len(others)], m)
+		add(&strong[3-len(others)], h.count(others))
 	}
 	record(fmt.Sprintf("vote: of all %d trios, those worse than their best member", len(trios)), worse, "trios")
+	everyone := h.count([]int{0, 1, 2, 3, 4, 5, 6, 7})
+	record("vote, all eight: accuracy", everyone.accuracy(), "")
+	record("vote, all eight: accuracy of the winner or the lean", everyone.followed/everyone.questions, "")
+	record("vote, all eight: accuracy with the weak passed over", h.count([]int{0, 1, 2, 3}).accuracy(), "")
+	for weak := 1; weak <= 2; weak++ {
+		what := fmt.Sprintf("vote, trios with %d weak: ", weak)
+		record(what+"accuracy", mixed[weak].accuracy(), "")
+		record(what+"accuracy of the winner or the lean", mixed[weak].followed/mixed[weak].questions, "")
+		record(what+"accuracy with the weak passed over", strong[weak].accuracy(), "")
+	}
 }

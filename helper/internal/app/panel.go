@@ -119,10 +119,15 @@ func (c *Council) CheckPanel(req request.Request) (summary string, err error) {
 	if err != nil {
 		return "", err
 	}
+	checked := map[string]bool{}
 	for _, seat := range seating.Seats {
+		if checked[seat.Provider] && seat.Role.ID != req.Writer {
+			continue
+		}
 		if err := c.checkRole(req, seat); err != nil {
 			return "", err
 		}
+		checked[seat.Provider] = checked[seat.Provider] || seat.Role.ID != req.Writer
 	}
 	return fmt.Sprintf("(%s; max parallel %d) version=%s", text.Count(len(seating.Seats), "role"), c.roster.Parallel(request.Panel), plugin.Version()), nil
 }

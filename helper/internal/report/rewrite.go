@@ -107,36 +107,43 @@ func replacePath(s, path, name string) string {
 // mapStrings returns a deep copy of a record in which every string has gone through change. Each protocol's result has
 // text in fields of its own, which only reflection reaches alike.
 func mapStrings[T record.Result | *record.Decision | *record.Run](value T, change func(string) string) T {
-	return mapValue(reflect.ValueOf(value), change).Interface().(T)
+	mapInPlace(reflect.ValueOf(&value).Elem(), change)
+	return value
 }
 
-func mapValue(v reflect.Value, change func(string) string) reflect.Value {
-	mapped := reflect.New(v.Type()).Elem()
-	mapped.Set(v)
+// mapInPlace changes the strings of v, and replaces by a copy whatever v shares with other values.
+func mapInPlace(v reflect.Value, change func(string) string) {
 	switch kind := v.Kind(); {
-	case v.IsZero():
-	case kind == reflect.String:
-		mapped.SetString(change(v.String()))
-	case kind == reflect.Pointer:
-		mapped.Set(mapValue(v.Elem(), change).Addr())
-	case kind == reflect.Slice || kind == reflect.Array:
-		if kind == reflect.Slice {
-			mapped.Set(reflect.MakeSlice(v.Type(), v.Len(), v.Len()))
-		}
-		for i := range v.Len() {
-			mapped.Index(i).Set(mapValue(v.Index(i), change))
-		}
-	case kind == reflect.Map:
-		mapped.Set(reflect.MakeMap(v.Type()))
-		for key, element := range v.Seq2() {
-			mapped.SetMapIndex(mapValue(key, change), mapValue(element, change))
-		}
 	case kind == reflect.Struct:
 		for i := range v.NumField() {
-			if field := mapped.Field(i); field.CanSet() {
-				field.Set(mapValue(v.Field(i), change))
+			if field := v.Field(i); field.CanSet() {
+				mapInPlace(field, change)
 			}
 		}
+	case v.IsZero():
+	case kind == reflect.String:
+		v.SetString(change(v.String()))
+	case kind == reflect.Pointer:
+		v.Set(mappedCopy(v.Elem(), change).Addr())
+	case kind == reflect.Slice || kind == reflect.Array:
+		if kind == reflect.Slice {
+			v.Set(reflect.AppendSlice(reflect.MakeSlice(v.Type(), 0, v.Len()), v))
+		}
+		for i := range v.Len() {
+			mapInPlace(v.Index(i), change)
+		}
+	case kind == reflect.Map:
+		mapped := reflect.MakeMap(v.Type())
+		for key, element := range v.Seq2() {
+			mapped.SetMapIndex(mappedCopy(key, change), mappedCopy(element, change))
+		}
+		v.Set(mapped)
 	}
+}
+
+func mappedCopy(v reflect.Value, change func(string) string) reflect.Value {
+	mapped := reflect.New(v.Type()).Elem()
+	mapped.Set(v)
+	mapInPlace(mapped, change)
 	return mapped
 }

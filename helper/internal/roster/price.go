@@ -101,11 +101,6 @@ func (r *Roster) account(seat record.Seat) agentcli.Account {
 	if _, isCLI := agentcli.Find(seat.Provider); !isCLI {
 		return agentcli.Account{}
 	}
-	source, _ := r.Source(seat.Provider)
-	client, installed := source.Client.(*agentcli.Client)
-	if !installed {
-		return agentcli.Account{}
-	}
 	if seat.DefaultModel {
 		seat.Model = ""
 	}
@@ -113,6 +108,11 @@ func (r *Roster) account(seat record.Seat) agentcli.Account {
 	defer r.accountsMu.Unlock()
 	key := [2]string{seat.Provider, seat.Model}
 	if time.Since(r.accounts[key].at) > accountLifetime {
+		source, _ := r.Source(seat.Provider)
+		client, installed := source.Client.(*agentcli.Client)
+		if !installed {
+			return agentcli.Account{}
+		}
 		ctx, cancel := context.WithTimeout(context.Background(), 3*probeLimit)
 		defer cancel()
 		r.accounts[key] = foundAccount{client.Account(ctx, seat.Model), time.Now()}

@@ -114,7 +114,12 @@ func (r *Roster) Reseat(req request.Request, seats []record.Seat) (Seating, erro
 
 // pinnedSeats returns the seats that --providers names.
 func (r *Roster) pinnedSeats(specs []string) (seats []record.Seat, err error) {
-	for _, spec := range specs {
+	for i, spec := range specs {
+		// A panel names one provider for many roles, and looking it up reads files.
+		if i > 0 && spec == specs[i-1] {
+			seats = append(seats, seats[i-1])
+			continue
+		}
 		seat, err := r.parseSeat(spec)
 		if err != nil {
 			return nil, err

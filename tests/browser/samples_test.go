@@ -1,7 +1,6 @@
 package browser
 
 import (
-	"encoding/json"
 	"errors"
 	"flag"
 	"os"
@@ -15,6 +14,7 @@ import (
 
 	"claude-council/helper/council"
 	"claude-council/tests/sandbox"
+	"claude-council/tests/shop"
 )
 
 var pictures = flag.String("pictures", "", "write each sample's page and screenshots to this `directory`")
@@ -39,16 +39,14 @@ type sample struct {
 	Question string
 	Flags    []string
 	Shows    []string
-	// The first reply whose seat and pattern fit is given. One without text is a failure.
+	// The first reply whose seat and pattern fit is given. One without text is a failure. With none, the sample shop's models answer.
 	Replies []struct{ To, When, Text string }
-	// Scores holds a reviewer's marks for each proposal, by the proposal's first words.
-	Scores map[string]map[string][]int
 }
 
 func (s sample) answer(seat string, req council.ProviderRequest) council.ProviderReply {
 	reply, prompt := council.ProviderReply{Model: seat + "-sample"}, req.Whole()
-	if strings.Contains(prompt, `{"assessments"`) {
-		reply.Text = ballot(prompt, s.Scores[seat])
+	if s.Replies == nil {
+		reply.Text = shop.Answer(shop.Seats[slices.Index(seatNames, seat)], prompt)
 	}
 	for _, r := range s.Replies {
 		when := regexp.MustCompile(r.When)
@@ -58,25 +56,6 @@ func (s sample) answer(seat string, req council.ProviderRequest) council.Provide
 		}
 	}
 	return reply
-}
-
-// ballot gives each proposal its marks under whichever letter it has, and ranks them by their sums.
-func ballot(prompt string, marks map[string][]int) string {
-	dimensions := regexp.MustCompile(`"(\w+)": <1 to 5>`).FindAllStringSubmatch(prompt, -1)
-	var assessments []map[string]any
-	var ranking []string
-	sums := map[string]int{}
-	for _, proposal := range regexp.MustCompile("## Response (\\w)\n\n`+text\n(\\w+ \\w+)").FindAllStringSubmatch(prompt, -1) {
-		letter, scores := proposal[1], map[string]int{}
-		for i, mark := range marks[proposal[2]] {
-			scores[dimensions[i][1]] = mark
-			sums[letter] += mark
-		}
-		assessments, ranking = append(assessments, map[string]any{"proposal": letter, "scores": scores, "confidence": 0.8}), append(ranking, letter)
-	}
-	slices.SortStableFunc(ranking, func(a, b string) int { return sums[b] - sums[a] })
-	data, _ := json.Marshal(map[string]any{"assessments": assessments, "ranking": ranking})
-	return string(data)
 }
 
 func TestEveryProtocolHasItsPage(t *testing.T) {

@@ -9,10 +9,13 @@ import (
 
 	"claude-council/helper/council"
 	"claude-council/tests/sandbox"
+	"claude-council/tests/shop"
 )
 
 // haste multiplies a run's times, so that a short wait shows as a model's seconds.
 const haste = 50
+
+var seatNames = []string{"alpha", "beta", "gamma"}
 
 // stage is a council of three seats whose answers a test makes up.
 type stage struct {
@@ -24,9 +27,12 @@ func newStage(t *testing.T, answer func(seat string, req council.ProviderRequest
 	t.Helper()
 	w := sandbox.New(t)
 	w.Write("jobs/claim.go", sampleCode)
-	w.Env["COUNCIL_PROVIDERS"] = "alpha,beta,gamma"
+	w.Env["COUNCIL_PROVIDERS"] = strings.Join(seatNames, ",")
+	if err := shop.Write(w.Project); err != nil {
+		t.Fatal(err)
+	}
 	seats := map[string]council.Provider{}
-	for i, name := range strings.Split(w.Env["COUNCIL_PROVIDERS"], ",") {
+	for i, name := range seatNames {
 		seats[name] = council.ProviderFunc(func(_ context.Context, req council.ProviderRequest) (council.ProviderReply, error) {
 			reply := answer(name, req)
 			if reply.Text == "" {

@@ -16,12 +16,9 @@ func TestDemoShowsLabelledSamples(t *testing.T) {
 	if err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
-	for _, want := range []string{"no model is asked", "3 of 3 seats answered, from 3 vendors", "**Divergence**: anthropic prefers"} {
+	for _, want := range []string{"no model is asked", "3 of 3 seats answered, from 3 vendors", "anthropic would make UUIDv7", "gpt-sample", "claude-sample", "gemini-sample"} {
 		if !strings.Contains(string(out), want) {
 			t.Errorf("no %q in:\n%s", want, out)
 		}
-	}
-	if n := strings.Count(string(out), "(sample answer)"); n != 4 {
-		t.Errorf("%d of the 4 texts are labelled as samples", n)
 	}
 }

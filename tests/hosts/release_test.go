@@ -60,11 +60,12 @@ func TestAReleaseNeedsNoGo(t *testing.T) {
 	t.Parallel()
 	m := release.New(t)
 	pinned, downloads := publishRelease(t, m)
-	ask := func(t *testing.T, s *session) {
+	use := func(t *testing.T, s *session) {
 		if s.Run("sh", "-c", `command -v go || command -v council || test -n "$COUNCIL_BIN"`).Exit == 0 {
 			t.Fatal("the user has Go or a helper")
 		}
 		s.checkAsk(obedient{host: s.host, words: awkwardQuestion, skill: "second-opinion"}, "Ask the council: "+awkwardQuestion)
+		s.checkReview()
 	}
 	for _, h := range everyHost {
 		for name, from := range map[string]struct {
@@ -73,7 +74,7 @@ func TestAReleaseNeedsNoGo(t *testing.T) {
 		}{"archive": {archive(m.Archive(release.Native)), false}, "git": {pinned, true}} {
 			t.Run(h.String()+"/"+name, func(t *testing.T) {
 				before := downloads.Load()
-				ask(t, open(t, h, from.publisher))
+				use(t, open(t, h, from.publisher))
 				if got := downloads.Load() - before; got > 0 != from.downloads {
 					t.Errorf("%d downloads", got)
 				}
@@ -96,6 +97,23 @@ func TestAReleaseNeedsNoGo(t *testing.T) {
 		s.Run("sh", "-c", find(refusal, "help: run `(.+?)`"))
 		s.checkStandalone("Council ask: interrupted")
 	})
+}
+
+// checkReview has the user ask for a review of a harmful change, and holds that the host is shown the blocker.
+func (s *session) checkReview() {
+	s.t.Helper()
+	s.Vendors(fairJudge, "gemini", "grok")
+	s.Write("app.go", "package app\ndropTables()\n")
+	agent, prompt := obedient{host: s.host, skill: "council-review", words: "review:"}, "Have the council review this."
+	if s.host == (claude{}) {
+		agent, prompt = obedient{host: s.host}, "/claude-council:review"
+	}
+	if brief := s.prompt(agent.answer, prompt).brief(); !strings.Contains(brief, gateBlocker) {
+		s.t.Errorf("the host was shown:\n%s", brief)
+	}
+	if run := s.lastRun(); run.Result.Review == nil || run.Result.Outcome != "block" {
+		s.t.Errorf("the last run is %s, with the result %+v", run.ID, run.Result.Review)
+	}
 }
 
 // openSkills is a user who has the skills archive in the project, and no plugin.

@@ -3,6 +3,7 @@ package hosts
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -115,11 +116,16 @@ func (s *session) answer(r fakevendor.Request) fakevendor.Reply {
 // prompt has the user say something, and returns when the host has ended. flags are the host's own.
 func (s *session) prompt(m model, prompt string, flags ...string) *turn {
 	s.t.Helper()
+	return s.converse(m, s.Command(sandbox.Tool(s.t, s.String()), append(s.headless(s, prompt), flags...)...))
+}
+
+// converse runs a command that starts the host, whose model is m.
+func (s *session) converse(m model, cmd *exec.Cmd) *turn {
+	s.t.Helper()
 	current := new(turn)
 	s.mu.Lock()
 	s.model, s.last = m, current
 	s.mu.Unlock()
-	cmd := s.Command(sandbox.Tool(s.t, s.String()), append(s.headless(s, prompt), flags...)...)
 	cmd.Dir = s.dir
 	current.Outcome = s.Finish(cmd)
 	s.t.Cleanup(func() {

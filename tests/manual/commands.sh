@@ -40,6 +40,12 @@ forge() {
 	curl -sSfG "${words[@]}" "$SAMPLE_CONTROL"
 }
 
+# Names programs that the test installs before the page begins.
+needs() { :; }
+
+# On a terminal it would draw a spinner.
+claude() { command claude "$@" | cat; }
+
 pytest() {
 	echo 'FAILED tests/test_cart.py::test_coupon_larger_than_cart - assert -1500 == 0'
 }

@@ -36,6 +36,7 @@ var (
 	// In a pipeline, the line that ends a run races with the next program's output. A page has it last.
 	piped, doneLine = regexp.MustCompile(`(?s)council .*\|\s`), regexp.MustCompile(`COUNCIL_DONE ok=.*\n`)
 	address         = regexp.MustCompile(`https?://[^\s'"]+`)
+	needs           = regexp.MustCompile(`<!-- setup:.*\bneeds ([a-z ]+) -->`)
 	forgeKind       = regexp.MustCompile(`open-pull-request (github|gitlab)`)
 )
 
@@ -67,6 +68,9 @@ func openTerminal(t *testing.T, p page) *terminal {
 		s.startForge(fakeforge.Kind(kind[1]))
 	}
 	s.check(shop.Write(w.Project))
+	for _, programs := range matches(needs, p.text) {
+		s.install(strings.Fields(programs)...)
+	}
 	w.Write(s.state+".sh", shop.Commands()+pages(t, "tests/manual/commands.sh")[0].text)
 	s.mustRun("begin-shop; seat "+strings.Join(shop.Seats, " "), false)
 	return s
@@ -158,7 +162,7 @@ func (s *terminal) mustRun(commands string, fails bool) {
 
 // real is a page's command as it works here. Every address in it leads to a mock.
 func (s *terminal) real(command string) string {
-	pairs := []string{"=" + elision, "=" + sandbox.KeyPrefix + "example", "/path/to/claude-council", sandbox.Root(), " scripts/council", " " + sandbox.Root() + "/scripts/council"}
+	pairs := []string{"=" + elision, "=" + sandbox.KeyPrefix + "example", "/path/to/claude-council", sandbox.Root(), " scripts/", " " + sandbox.Root() + "/scripts/"}
 	for i := 0; i < len(s.shownAs); i += 2 {
 		pairs = append(pairs, s.shownAs[i+1], s.shownAs[i])
 	}

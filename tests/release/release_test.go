@@ -84,7 +84,7 @@ func TestAPinnedRelease(t *testing.T) {
 		skills := filepath.Join(user.Project, ".agents", "skills")
 		delete(user.Env, "COUNCIL_BIN")
 		user.Must("cp", m.Archive("skills"), ".")
-		asDocumented := regexp.MustCompile("(?s)```sh\n(mkdir -p .agents.*?)```").FindStringSubmatch(read(t, m.Project, "docs", "releases.md"))[1]
+		asDocumented := regexp.MustCompile("(?s)```sh\n(mkdir -p .agents.*?)```").FindStringSubmatch(read(t, m.Project, "docs", "hosts.md"))[1]
 		if out := user.Run("sh", "-ec", asDocumented); out.Exit != 0 || !strings.Contains(out.Stderr, "downloading the helper") {
 			t.Fatalf("%+v", out)
 		}

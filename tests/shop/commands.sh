@@ -2,7 +2,8 @@
 
 # Commits the project, and leaves a change with a bug uncommitted on the branch coupons.
 begin-shop() {
-	git init -q -b main && git add -A && git commit -qm 'Open the shop'
+	git init -q -b main && git config user.name shop && git config user.email shop@example.com
+	git add -A && git commit -qm 'Open the shop'
 	git clone -q --bare . ~/.origin.git && git remote add origin ~/.origin.git && git fetch -q
 	git checkout -qb coupons
 	rewrite shop/cart.py 's/^    return subtotal(cart)$/    if cart.coupon is None:\n        return subtotal(cart)\n    cart.coupon.uses += 1\n    return subtotal(cart) - cart.coupon.cents/'

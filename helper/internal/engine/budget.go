@@ -145,7 +145,7 @@ func (r *round) pauseForBudget() error {
 	}
 	needed += laterCall * float64(max(0, r.LikelyCalls-r.calls))
 	r.Run.BudgetNeeded = math.Ceil((needed-roundingError)*100) / 100
-	return &Pause{fault.New(fault.Budget, "the budget of $%g does not cover round %s", *r.Run.Request.Budget, r.name).
+	return &Pause{fault.New(fault.Budget, "the budget of $%g does not cover the %s round", *r.Run.Request.Budget, r.name).
 		Hint("`council next %s --budget %.2f` should finish the run; that figure includes what is spent", r.Run.ID, r.Run.BudgetNeeded)}
 }
 

@@ -58,8 +58,11 @@ func (p *page) mainStep(outcome view.Outcome) string {
 	}
 	switch {
 	case run.Status == record.Interrupted && run.BudgetNeeded > 0:
-		return "The budget does not cover the rest. Only if the user agrees to spend more, this should finish the run: " +
-			p.reader.Call("next", run.ID, "--budget", fmt.Sprintf("%.2f", run.BudgetNeeded))
+		finish := p.reader.Call("next", run.ID, "--budget", fmt.Sprintf("%.2f", run.BudgetNeeded))
+		if p.reader.IsPerson() {
+			return "To finish the run with a larger budget: " + finish
+		}
+		return "The budget does not cover the rest. Only if the user agrees to spend more, this should finish the run: " + finish
 	case protocolStep != "":
 		return protocolStep
 	case run.Status == record.Waiting && p.reader.Shared:

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"os"
 	"path/filepath"
@@ -100,6 +101,7 @@ func (c *Council) planEval(ctx context.Context, req request.Request, most int) (
 		return nil, err
 	}
 	e := &evaluation{Council: c.WithoutMemory(), Result: &eval.Result{DryRun: req.DryRun, Warnings: c.withSettingsWarnings(req.Warnings)}, budget: req.Budget}
+	e.roster = c.roster.OutsideProject() // the checkout has the fixes
 	if _, e.dir = c.store.Within(evalDir); !filepath.IsAbs(e.dir.Path) {
 		return nil, fault.New(fault.BadConfig, "there is no home directory to keep the answers in").Hint("set COUNCIL_RUNS_DIR to a directory that you can write to")
 	}
@@ -189,8 +191,25 @@ func seatSpec(seat record.Seat) string {
 	return spec
 }
 
-// addUp counts what the cases have cost so far, and estimates the rest from an ordinary review.
+// spentOn is the cost of every run that is stored for a change.
+func (e *evaluation) spentOn(change string) (usd float64) {
+	tasks, _ := os.ReadDir(e.dir.File(change))
+	for _, task := range tasks {
+		runs, _ := e.store.Within(evalDir, change, task.Name())
+		for _, dir := range runs.List() {
+			if run, err := dir.Load(); err == nil {
+				usd += run.Charge()
+			}
+		}
+	}
+	return usd
+}
+
+// addUp counts what the project's evals have cost so far, and estimates the rest from an ordinary review.
 func (e *evaluation) addUp(known map[string]bool) {
+	for _, change := range slices.Sorted(maps.Keys(known)) {
+		e.SpentUSD += e.spentOn(change)
+	}
 	likely := map[string]float64{}
 	callCost := func(seat string, tokens int) float64 {
 		rate := e.assumedRate(e.seats[seat])
@@ -202,16 +221,19 @@ func (e *evaluation) addUp(known map[string]bool) {
 	grading, counted := callCost(e.Grader, likelyGradeTokens), map[string]bool{}
 	for _, c := range e.Cases {
 		for _, seat := range e.Seats {
-			var reviewed, graded storedTask
+			var run *record.Run
+			var reviewed, graded bool
 			if known[c.Change] {
-				reviewed, graded = e.reviewTask(c.Case, seat).load(), e.gradeTask(c.Case, seat).load()
+				run, reviewed = e.reviewTask(c.Case, seat).load()
 			}
-			if !counted[c.Change] {
-				if e.SpentUSD += reviewed.usd; !reviewed.done() {
-					e.ReviewsLeft, e.LikelyUSD = e.ReviewsLeft+1, e.LikelyUSD+likely[seat]
-				}
+			if reviewed {
+				found := len(blockers(run))
+				_, graded = e.gradeTask(c.Case, seat, found).load()
+				graded = graded || found == 0
+			} else if !counted[c.Change] {
+				e.ReviewsLeft, e.LikelyUSD = e.ReviewsLeft+1, e.LikelyUSD+likely[seat]
 			}
-			if e.SpentUSD += graded.usd; c.Fix != nil && !graded.done() && (!reviewed.done() || len(blockers(reviewed.run)) > 0) {
+			if c.Fix != nil && !graded {
 				e.LikelyUSD += grading
 			}
 		}

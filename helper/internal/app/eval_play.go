@@ -36,7 +36,7 @@ func (e *evaluation) playCases(ctx context.Context, progress func(string)) (stop
 				}
 				continue
 			case ctx.Err() != nil:
-				stop = fault.New(fault.Interrupted, "the eval was interrupted: %w", context.Cause(ctx)).Hint("the same command goes on, and asks for no answer twice")
+				stop = fault.New(fault.Interrupted, "the eval was interrupted").Hint("the same command goes on, and asks for no answer twice")
 				continue
 			case isOverBudget(err):
 				stop = fault.New(fault.Budget, "the budget of $%g ran out at case %d of %d", *e.budget, i+1, len(e.Cases)).
@@ -46,7 +46,7 @@ func (e *evaluation) playCases(ctx context.Context, progress func(string)) (stop
 			reason := text.Clip(text.Line(err.Error()), 300)
 			c.Problems = append(c.Problems, seat+": "+reason)
 			_, callFailed := errors.AsType[*provider.Error](err)
-			if _, ofGrader := errors.AsType[gradingError](err); callFailed && ofGrader {
+			if _, ofGrader := errors.AsType[gradingError](err); ofGrader && (callFailed || errors.Is(err, eval.ErrUnreadable)) {
 				if graderFailures++; graderFailures == mostFailures {
 					stop = fault.New(fault.NoQuorum, "%s: %s", e.Grader, reason).Hint("fix that seat, or name another grader with --chair; the reviews are kept")
 				}
@@ -61,8 +61,8 @@ func (e *evaluation) playCases(ctx context.Context, progress func(string)) (stop
 			progress(fmt.Sprintf("case %d of %d, %.10s, %s spent: %s", i+1, len(e.Cases), c.Change, report.Dollars(e.SpentUSD), e.describe(*c)))
 		}
 	}
-	// A seat that never answered would leave no case to compare the others on.
-	e.Score(slice.Filter(seats, func(seat string) bool { return len(e.Scored([]string{seat})) > 0 }))
+	e.addStoredAnswers()
+	e.Score(e.seatsToCompare(seats))
 	if stop == nil && e.Scores == nil {
 		stop = fault.New(fault.NoQuorum, "no case could be scored").Hint("each case gives its reason; `council status` checks the providers")
 	}
@@ -70,6 +70,37 @@ func (e *evaluation) playCases(ctx context.Context, progress func(string)) (stop
 		e.Stopped = fault.From(stop).Message
 	}
 	return stop
+}
+
+// addStoredAnswers fills in what earlier commands paid for and this one did not reach.
+func (e *evaluation) addStoredAnswers() {
+	for i := range e.Cases {
+		c := &e.Cases[i]
+		if c.Reviews == nil {
+			c.Reviews = map[string]eval.Review{}
+		}
+		for _, seat := range e.Seats {
+			if _, answered := c.Reviews[seat]; answered {
+				continue
+			}
+			if review, found := e.storedAnswer(c.Case, seat); found {
+				c.Reviews[seat] = review
+			}
+		}
+	}
+}
+
+// seatsToCompare leaves out, with a warning, the seats that are far behind. They would leave few cases to compare the others on.
+func (e *evaluation) seatsToCompare(seats []string) (kept []string) {
+	most := slices.Max(append(slice.Map(seats, e.Answered), 0))
+	for _, seat := range seats {
+		if answered := e.Answered(seat); 2*answered >= most {
+			kept = append(kept, seat)
+		} else {
+			e.Warnings = append(e.Warnings, fmt.Sprintf("%s is not compared: it has answered %d of %s so far.", text.Code(seat), answered, text.Count(len(e.Cases), "case")))
+		}
+	}
+	return kept
 }
 
 // playCase asks the seats together, each with an equal share of what is left of the budget. One whose share is too

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"math"
-	"slices"
 
 	"claude-council/helper/internal/eval"
 	"claude-council/helper/internal/history"
@@ -16,7 +16,11 @@ import (
 )
 
 // evalTask is one review or one grading: a council with a store of its own, whose newest run is the task's.
-type evalTask struct{ *Council }
+type evalTask struct {
+	*Council
+	// grades is the number of findings that a grading has to grade, and 0 for a review.
+	grades int
+}
 
 func (e *evaluation) task(c history.Case, key ...any) evalTask {
 	// A setting that changes what a judge sees or does makes it another task.
@@ -25,40 +29,39 @@ func (e *evaluation) task(c history.Case, key ...any) evalTask {
 	council.store, _ = e.store.Within(evalDir, c.Change, fmt.Sprintf("%x", sum[:8]))
 	// The user was asked about the whole eval, and sees its progress.
 	council.options.Confirm, council.options.Observe = nil, nil
-	return evalTask{&council}
+	return evalTask{Council: &council}
 }
 
 func (e *evaluation) reviewTask(c history.Case, seat string) evalTask { return e.task(c, seat) }
 
-func (e *evaluation) gradeTask(c history.Case, seat string) evalTask {
-	return e.task(c, seat, *cmp.Or(c.Fix, new("")), e.Grader)
+func (e *evaluation) gradeTask(c history.Case, seat string, findings int) evalTask {
+	t := e.task(c, seat, *cmp.Or(c.Fix, new("")), e.Grader)
+	t.grades = findings
+	return t
 }
 
-// storedTask is a task's newest run, if it has one, and the cost of all its runs.
-type storedTask struct {
-	run *record.Run
-	usd float64
-}
-
-func (t evalTask) load() (stored storedTask) {
+// load returns the task's newest run, or nil, and reports whether that is done: every call was answered. A review
+// that cannot be read is the seat's own miss, and stands. A grade that cannot be read is no answer.
+func (t evalTask) load() (run *record.Run, done bool) {
 	for _, dir := range t.store.List() {
-		if run, err := dir.Inspect(); err == nil {
-			stored.run, stored.usd = cmp.Or(stored.run, run), stored.usd+run.Charge()
+		run, err := dir.Inspect()
+		if err != nil {
+			continue
 		}
+		done = run.Status == record.Completed || run.Status == record.Partial && len(run.RetrySeats()) == 0
+		if done && t.grades > 0 {
+			_, err = eval.Grades(run, t.grades)
+		}
+		return run, done && !errors.Is(err, eval.ErrUnreadable)
 	}
-	return stored
-}
-
-// done reports whether every call was answered. An answer that cannot be read is the seat's own miss, and stands.
-func (s storedTask) done() bool {
-	return s.run != nil && (s.run.Status == record.Completed || s.run.Status == record.Partial && len(s.run.RetrySeats()) == 0)
+	return nil, false
 }
 
 // finish returns the task's finished run, and what it has spent on it now. It continues a stored run where there is
 // one, and spends no more than allowance, which is infinite without a budget.
 func (t evalTask) finish(ctx context.Context, allowance float64, newRequest func() (request.Request, error)) (run *record.Run, usd float64, err error) {
-	stored := t.load()
-	if run = stored.run; stored.done() {
+	run, done := t.load()
+	if done {
 		return run, 0, nil
 	}
 	if run == nil || run.Status.Final() && len(run.RetrySeats()) == 0 {
@@ -101,32 +104,49 @@ func (e *evaluation) answer(ctx context.Context, c history.Case, seat string, al
 		return r, usd, err
 	}
 	if len(run.Seats) == 0 {
-		return r, usd, unusableCase("it has nothing that may be reviewed")
+		return r, usd, errors.New("it has nothing that may be reviewed")
 	}
-	found := blockers(run)
-	r = eval.Review{Run: run.Dir, Answer: eval.Answer{Blocked: len(found) > 0, Seconds: run.Seconds}}
+	if r = reviewOf(run); c.Fix == nil || !r.Blocked {
+		return r, usd, nil
+	}
+	grading, more, err := e.grade(ctx, c, seat, blockers(run), allowance-usd)
+	if err != nil {
+		return r, usd + more, gradingError{err}
+	}
+	if err = r.NoteGrades(grading); errors.Is(err, eval.ErrUnreadable) {
+		err = gradingError{err}
+	}
+	return r, usd + more, err
+}
+
+// storedAnswer is answer for a seat that needs no call.
+func (e *evaluation) storedAnswer(c history.Case, seat string) (r eval.Review, found bool) {
+	run, done := e.reviewTask(c, seat).load()
+	if !done || len(run.Seats) == 0 {
+		return r, false
+	}
+	if r = reviewOf(run); c.Fix == nil || !r.Blocked {
+		return r, true
+	}
+	grading, done := e.gradeTask(c, seat, len(r.Blockers)).load()
+	found = done && r.NoteGrades(grading) == nil
+	return r, found
+}
+
+// reviewOf is a finished review, before it is graded.
+func reviewOf(run *record.Run) eval.Review {
+	found := slice.Map(blockers(run), func(f record.Finding) eval.Blocker { return eval.Blocker{Title: f.Title, Where: f.Where()} })
+	r := eval.Review{Run: run.Dir, Blockers: found, Answer: eval.Answer{Blocked: len(found) > 0, Seconds: run.Seconds}}
 	for _, call := range run.Calls {
 		if run.Billing(call) == "" {
 			r.USD += *cmp.Or(call.Usage.USD, new(0.0))
 		}
 	}
-	if c.Fix == nil || !r.Blocked {
-		return r, usd, nil
-	}
-	grading, more, err := e.grade(ctx, c, seat, found, allowance-usd)
-	if err != nil {
-		return r, usd + more, gradingError{err}
-	}
-	same, err := eval.Grades(grading, len(found))
-	if err != nil {
-		return r, usd + more, unusableCase(err.Error())
-	}
-	r.Caught, r.GradeRun = slices.Contains(same, true), grading.Dir
-	return r, usd + more, nil
+	return r
 }
 
 func (e *evaluation) grade(ctx context.Context, c history.Case, seat string, found []record.Finding, allowance float64) (*record.Run, float64, error) {
-	return e.gradeTask(c, seat).finish(ctx, allowance, func() (request.Request, error) {
+	return e.gradeTask(c, seat, len(found)).finish(ctx, allowance, func() (request.Request, error) {
 		message, err := history.Message(ctx, *e.cfg.Repo, *c.Fix)
 		return eval.GradeRequest(e.requestFor(ctx, *c.Fix, e.Grader), message, found), err
 	})
@@ -137,11 +157,6 @@ type gradingError struct{ error }
 
 func (g gradingError) Error() string { return "grading failed: " + g.error.Error() }
 func (g gradingError) Unwrap() error { return g.error }
-
-// unusableCase says why a case cannot be scored, through no fault of a seat.
-type unusableCase string
-
-func (u unusableCase) Error() string { return string(u) }
 
 func blockers(run *record.Run) []record.Finding {
 	if run.Result.Review == nil {

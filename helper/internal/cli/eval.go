@@ -34,7 +34,7 @@ func evalFlags(ctx context.Context, cfg *config.Config) []flags.Spec {
 	usage := map[string]string{
 		"providers": "", "exclude": "", "output": "",
 		"chair":   "have this seat grade the findings",
-		"budget":  "spend no more than this on the whole eval, with what its cases have already cost",
+		"budget":  "spend no more than this on the whole eval, with what this project's evals have already cost",
 		"dry-run": "list the cases and the likely cost, and call nobody",
 		"format":  "print brief, markdown, json, toon or html",
 	}

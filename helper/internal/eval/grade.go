@@ -92,6 +92,9 @@ func playGrade(ctx context.Context, s *protocol.Session) error {
 	return err
 }
 
+// ErrUnreadable is a reply without a grade for each finding.
+var ErrUnreadable = errors.New("the grader's reply could not be read")
+
 // Grades reads from a finished run of Grade whether each of so many findings reports the fault.
 func Grades(run *record.Run, findings int) ([]bool, error) {
 	if len(run.Calls) == 0 {
@@ -99,7 +102,7 @@ func Grades(run *record.Run, findings int) ([]bool, error) {
 	}
 	same, err := parseGrades(run.Calls[len(run.Calls)-1].Text, min(findings, mostFindings))
 	if err != nil {
-		return nil, errors.New("the grader's reply could not be read")
+		return nil, ErrUnreadable
 	}
 	return same, nil
 }

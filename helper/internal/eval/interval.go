@@ -56,7 +56,7 @@ func meanOf(values []float64) Interval {
 	}
 	slices.Sort(ts)
 	tail := int(errorRate / 2 * float64(len(ts)))
-	return Interval{mean, max(0, mean-ts[len(ts)-1-tail]*stdErr), mean - ts[tail]*stdErr}
+	return Interval{mean, max(slices.Min(values), mean-ts[len(ts)-1-tail]*stdErr), mean - ts[tail]*stdErr}
 }
 
 // meanAndError returns a mean and its standard error, which is zero for values that differ only by rounding.
@@ -88,13 +88,27 @@ func onlyIn(a, b []bool) (count int) {
 // divided among all the comparisons from which this one could have been picked.
 func clearlyMore(a, b []bool, comparisons int) bool {
 	wins, losses := onlyIn(a, b), onlyIn(b, a)
+	n, chance := wins+losses, 0.0
+	for k := wins; k <= n; k++ {
+		chance += math.Exp(logChoose(n, k) - float64(n)*math.Ln2)
+	}
+	return chance*float64(max(1, comparisons)) <= errorRate
+}
+
+// clearlyHigher is Fisher's exact test of whether a's rate is higher than b's, on different cases.
+func clearlyHigher(a, b Share) bool {
+	total, chance := a.Count+b.Count, 0.0
+	for k := a.Count; k <= min(a.Of, total); k++ {
+		chance += math.Exp(logChoose(a.Of, k) + logChoose(b.Of, total-k) - logChoose(a.Of+b.Of, total))
+	}
+	return chance <= errorRate
+}
+
+// logChoose is the logarithm of the number of ways to choose k of n.
+func logChoose(n, k int) float64 {
 	logFactorial := func(n int) float64 {
 		value, _ := math.Lgamma(float64(n + 1))
 		return value
 	}
-	n, chance := wins+losses, 0.0
-	for k := wins; k <= n; k++ {
-		chance += math.Exp(logFactorial(n) - logFactorial(k) - logFactorial(n-k) - float64(n)*math.Ln2)
-	}
-	return chance*float64(max(1, comparisons)) <= errorRate
+	return logFactorial(n) - logFactorial(k) - logFactorial(n-k)
 }

@@ -1,8 +1,12 @@
 package eval
 
 import (
+	"slices"
+
 	"claude-council/helper/internal/history"
+	"claude-council/helper/internal/record"
 	"claude-council/helper/internal/slice"
+	"claude-council/helper/internal/text"
 )
 
 // Result is an eval, or the plan of one.
@@ -16,7 +20,8 @@ type Result struct {
 	Seats  []string `json:"seats"`
 	Grader string   `json:"grader"`
 	Cases  []Case   `json:"cases"`
-	// ReviewsLeft and LikelyUSD are what was still to do when the command started. SpentUSD includes earlier commands.
+	// ReviewsLeft and LikelyUSD are what was still to do when the command started. SpentUSD is the cost of all the
+	// answers that the project's evals have stored, whatever their seats and cases.
 	ReviewsLeft int     `json:"reviews_left"`
 	LikelyUSD   float64 `json:"likely_usd"`
 	SpentUSD    float64 `json:"spent_usd"`
@@ -39,7 +44,33 @@ type Review struct {
 	Answer
 	Run      string `json:"run"`
 	GradeRun string `json:"grade_run,omitempty"`
+	// Blockers are what the seat said, and Grading the grader's reasons.
+	Blockers []Blocker `json:"blockers,omitempty"`
+	Grading  string    `json:"grading,omitempty"`
 }
+
+// Blocker is a finding that blocks. Same is set if the grader took it for the fault that the fix repaired.
+type Blocker struct {
+	Title string `json:"title"`
+	Where string `json:"where,omitempty"`
+	Same  bool   `json:"same"`
+}
+
+// NoteGrades records what a finished run of Grade made of the blockers.
+func (r *Review) NoteGrades(grading *record.Run) error {
+	same, err := Grades(grading, len(r.Blockers))
+	if err != nil {
+		return err
+	}
+	for i := range same {
+		r.Blockers[i].Same = same[i]
+	}
+	reasons := gradeLine().ReplaceAllString(grading.Calls[len(grading.Calls)-1].Text, "")
+	r.Caught, r.GradeRun, r.Grading = slices.Contains(same, true), grading.Dir, text.Clip(text.Line(reasons), 600)
+	return nil
+}
+
+var gradeLine = text.Pattern(`(?im)^\W*GRADE \d+\W*(?:SAME|DIFFERENT)\W*$`)
 
 // Scored lists the cases that all of these seats have answered. Only they can be compared.
 func (r *Result) Scored(seats []string) []Case {
@@ -47,6 +78,9 @@ func (r *Result) Scored(seats []string) []Case {
 		return len(seats) > 0 && len(slice.Filter(seats, func(seat string) bool { return c.Reviews[seat].Run == "" })) == 0
 	})
 }
+
+// Answered counts the cases that a seat has answered.
+func (r *Result) Answered(seat string) int { return len(r.Scored([]string{seat})) }
 
 // Score fills in the scores of some of the seats. A change with several fixes counts once, and is caught if any of its faults is.
 func (r *Result) Score(seats []string) {

@@ -39,6 +39,10 @@ type Roster struct {
 	Catches Share    `json:"catches"`
 	// Alarms are the quiet changes that it blocks.
 	Alarms Share `json:"alarms"`
+	// Stops are the regressions that it blocks, for the right reason or another.
+	Stops Share `json:"stops"`
+	// Indiscriminate is set if it, or one of its seats, blocks quiet changes about as often as regressions.
+	Indiscriminate bool `json:"indiscriminate"`
 	// USD and Seconds are means for one review.
 	USD     Interval `json:"usd"`
 	Seconds Interval `json:"seconds"`
@@ -57,11 +61,23 @@ func (r Roster) Name() string { return strings.Join(r.Seats, ",") }
 // ClearlyWorse reports whether the cases show that the roster is worse than the best.
 func (r Roster) ClearlyWorse() bool { return r.FewerCatches || r.MoreAlarms }
 
+// merit is the rate of catches less that of alarms. With counts, the more numerous regressions would reward blocking at random.
+func (r Roster) merit() float64 { return r.Catches.Value - r.Alarms.Value }
+
+// isSelective reports whether the cases show that the roster blocks regressions more often than quiet changes.
+func (r Roster) isSelective() bool { return clearlyHigher(r.Stops, r.Alarms) }
+
+// alarmsReach reports whether the rate of alarms is at least some share of that at which regressions are blocked.
+func (r Roster) alarmsReach(share float64) bool {
+	return r.Alarms.Count > 0 && r.Alarms.Value >= share*r.Stops.Value
+}
+
 // Scores compares every roster that can be made of some seats.
 type Scores struct {
-	// Recommended is the cheapest that is not clearly worse than the best. It is nil if there are too few cases to tell.
+	// Recommended is the cheapest that is not clearly worse than the best. It is nil if there are too few cases to tell,
+	// or to show that it blocks regressions more often than quiet changes.
 	Recommended *Roster `json:"recommended"`
-	// Best has the most catches less alarms. It is nil if nothing was caught.
+	// Best has the highest rate of catches less alarms. It is nil if only indiscriminate rosters caught anything, or none.
 	Best *Roster `json:"best"`
 	// Shortfall is the share of regressions by which that cheapest roster may, at worst, trail the best.
 	Shortfall float64 `json:"shortfall"`
@@ -84,26 +100,29 @@ func Score(seats []string, trials []Trial) (s Scores) {
 			if len(r.Seats) == 1 && clearlyMore(other.caught, r.caught, len(seats)*(len(seats)-1)) {
 				r.Behind = append(r.Behind, other.Name())
 			}
+			r.Indiscriminate = r.Indiscriminate || other.Indiscriminate && slices.Contains(r.Seats, other.Name())
 		}
-		if r.Catches.Count > 0 && (s.Best == nil || r.Catches.Count-r.Alarms.Count > s.Best.Catches.Count-s.Best.Alarms.Count) {
+		const rounding = 1e-9 // a tie goes to the cheaper roster
+		if r.Catches.Count > 0 && !r.Indiscriminate && (s.Best == nil || r.merit() > s.Best.merit()+rounding) {
 			s.Best = r
 		}
 	}
 	if s.Best == nil {
 		return s
 	}
-	// Any other roster might have come out best by luck, so each counts as a comparison.
+	// Any other roster might have come out best by luck, and each is compared in two ways.
+	comparisons := 2 * (len(s.Rosters) - 1)
 	for i := range s.Rosters {
 		r := &s.Rosters[i]
-		r.FewerCatches = clearlyMore(s.Best.caught, r.caught, len(s.Rosters)-1)
-		r.MoreAlarms = clearlyMore(r.alarmed, s.Best.alarmed, len(s.Rosters)-1)
+		r.FewerCatches = clearlyMore(s.Best.caught, r.caught, comparisons)
+		r.MoreAlarms = clearlyMore(r.alarmed, s.Best.alarmed, comparisons)
 	}
-	cheapest := &s.Rosters[slices.IndexFunc(s.Rosters, func(r Roster) bool { return !r.ClearlyWorse() })]
+	cheapest := &s.Rosters[slices.IndexFunc(s.Rosters, func(r Roster) bool { return !r.ClearlyWorse() && !r.Indiscriminate })]
 	n := cheapest.Catches.Of
 	if cheapest != s.Best {
 		s.Shortfall = max(0, shareOf(onlyIn(s.Best.caught, cheapest.caught), n).High-float64(onlyIn(cheapest.caught, s.Best.caught))/float64(n))
 	}
-	if n >= LeastRegressions && s.Shortfall <= mostShortfall && cheapest.Catches.Count > 0 {
+	if n >= LeastRegressions && s.Shortfall <= mostShortfall && cheapest.Catches.Count > 0 && cheapest.isSelective() {
 		s.Recommended = cheapest
 	}
 	return s
@@ -117,6 +136,7 @@ func rosterOf(members int, seats []string, trials []Trial) (r Roster) {
 		}
 	}
 	var costs, times []float64
+	var stopped []bool
 	for _, trial := range trials {
 		var all Answer
 		for i, a := range trial.Answers {
@@ -127,10 +147,12 @@ func rosterOf(members int, seats []string, trials []Trial) (r Roster) {
 		if costs, times = append(costs, all.USD), append(times, all.Seconds); trial.Quiet {
 			r.alarmed = append(r.alarmed, all.Blocked)
 		} else {
-			r.caught = append(r.caught, all.Caught)
+			r.caught, stopped = append(r.caught, all.Caught), append(stopped, all.Blocked)
 		}
 	}
 	share := func(cases []bool) Share { return shareOf(onlyIn(cases, make([]bool, len(cases))), len(cases)) }
 	r.Catches, r.Alarms, r.USD, r.Seconds = share(r.caught), share(r.alarmed), meanOf(costs), meanOf(times)
+	r.Stops = share(stopped)
+	r.Indiscriminate = r.alarmsReach(0.75) || r.alarmsReach(0.5) && !r.isSelective()
 	return r
 }

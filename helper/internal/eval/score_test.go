@@ -23,7 +23,7 @@ func simulate(random *rand.Rand, judges []judge, regressions int, common float64
 				draw = ease
 			}
 			caught := !trial.Quiet && draw < j.catches
-			trial.Answers = append(trial.Answers, Answer{Caught: caught, Blocked: caught || trial.Quiet && draw < j.alarms, USD: j.usd * size, Seconds: 60 * size})
+			trial.Answers = append(trial.Answers, Answer{Caught: caught, Blocked: caught || draw < j.alarms, USD: j.usd * size, Seconds: 60 * size})
 		}
 		trials = append(trials, trial)
 	}
@@ -103,6 +103,7 @@ func TestRecommendation(t *testing.T) {
 		{"a strong one over a cheap weak one", []judge{{0.8, 0.1, 0.3}, {0.2, 0.1, 0.03}}, 60, 1, "a"},
 		{"both, if they catch different faults", []judge{{0.5, 0, 0.1}, {0.5, 0, 0.1}}, 80, 0, "a,b"},
 		{"not one that blocks everything", []judge{{0.7, 0.05, 0.3}, {0.7, 1, 0.03}}, 40, 1, "a"},
+		{"not one that blocks at random, though it catches more", []judge{{0.62, 0.62, 0.03}, {0.5, 0.02, 0.3}}, 60, 1, "b"},
 		{"nothing from ten regressions", []judge{{0.8, 0.1, 0.3}, {0.5, 0.1, 0.03}}, 10, 1, ""},
 		{"nothing if nothing is caught", []judge{{0, 0, 0.3}, {0, 0, 0.03}}, 40, 1, ""},
 	} {
@@ -115,6 +116,44 @@ func TestRecommendation(t *testing.T) {
 		}
 		if right < evals*0.95 {
 			t.Errorf("%s: right in only %d of %d evals", c.name, right, evals)
+		}
+	}
+}
+
+func TestASeatThatBlocksAtRandomIsNotRecommended(t *testing.T) {
+	const evals = 1000
+	random, recommended := rand.New(rand.NewPCG(18, 4)), 0
+	for range evals {
+		rate := 0.1 + 0.9*random.Float64()
+		judges := []judge{{rate, rate, 0.03}}
+		if Score([]string{"a"}, skipResampling(simulate(random, judges, 16+random.IntN(60), 0), judges)).Recommended != nil {
+			recommended++
+		}
+	}
+	t.Logf("luck made it look selective in %d of %d evals", recommended, evals)
+	if recommended > evals*errorRate {
+		t.Errorf("it was recommended in %d of %d evals", recommended, evals)
+	}
+}
+
+func TestRatesDecideAndNotCounts(t *testing.T) {
+	// Of 32 regressions and 16 quiet changes, a blocks 20 and 10, b 32 and 9, and c 20 and none.
+	var trials []Trial
+	for i := range 48 {
+		trial := Trial{Quiet: i >= 32}
+		for seat, blocks := range [][2]int{{20, 10}, {32, 9}, {20, 0}} {
+			blocked := i < blocks[0] || trial.Quiet && i-32 < blocks[1]
+			trial.Answers = append(trial.Answers, Answer{Blocked: blocked, Caught: blocked && !trial.Quiet, USD: float64(1 + seat)})
+		}
+		trials = append(trials, trial)
+	}
+	s := Score([]string{"a", "b", "c"}, trials)
+	if s.Best.Name() != "c" || s.Recommended.Name() != "c" {
+		t.Errorf("the best is %s, and %s is recommended; want c", s.Best.Name(), s.Recommended.Name())
+	}
+	for _, r := range s.Rosters {
+		if r.Indiscriminate != slices.Contains(r.Seats, "a") {
+			t.Errorf("%s: indiscriminate is %t", r.Name(), r.Indiscriminate)
 		}
 	}
 }

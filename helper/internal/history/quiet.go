@@ -7,15 +7,17 @@ import (
 	"strconv"
 	"strings"
 
+	"claude-council/helper/internal/filetype"
 	"claude-council/helper/internal/git"
 	"claude-council/helper/internal/slice"
+	"claude-council/helper/internal/text"
 )
 
 const (
 	// The newest tenth of the commits, up to tooYoung, have had no time to be corrected. Quiet changes come from the quietPool before them.
 	tooYoung, quietPool = 200, 1500
 	// triesPerQuiet bounds the commits whose lines are read.
-	triesPerQuiet = 8
+	triesPerQuiet = 12
 	// mostAddedLines keeps quiet changes to the size of an ordinary review.
 	mostAddedLines = 400
 )
@@ -28,7 +30,7 @@ func (l *log) quietCases(ctx context.Context, repo git.Repo, found []Case, wante
 	}
 	var pool []commit
 	for _, c := range l.commits[min(len(l.commits)/10, tooYoung):] {
-		if (len(pool) < quietPool || known[c.hash]) && c.parents == 1 && !c.mentioned && !used[c.hash] && !isRevert(c.subject) {
+		if (len(pool) < quietPool || known[c.hash]) && c.parents == 1 && !c.mentioned && !used[c.hash] && maybeCodeChange(c.subject) {
 			pool = append(pool, c)
 		}
 	}
@@ -46,7 +48,7 @@ func (l *log) quietCases(ctx context.Context, repo git.Repo, found []Case, wante
 			return cases, err
 		}
 		for _, c := range batch {
-			if !stillStands(edits[c.hash], today) {
+			if !slices.ContainsFunc(edits[c.hash], addsCode) || !stillStands(edits[c.hash], today) {
 				continue
 			}
 			if cases = append(cases, Case{Change: c.hash, Kind: Quiet, Subject: c.subject}); len(cases) == wanted {
@@ -55,6 +57,23 @@ func (l *log) quietCases(ctx context.Context, repo git.Repo, found []Case, wante
 		}
 	}
 	return cases, nil
+}
+
+var (
+	// hiddenDirectory holds the settings of tools, such as CI's.
+	hiddenDirectory = text.Pattern(`(?:^|/)\.[^/]+/`)
+	// noCode matches a line that is blank, a comment, or only punctuation.
+	noCode = text.Pattern(`^(?://|/\*|\*(?:\s|/|$)|#(?:\s|#|$)|--\s|<!--|"""|\W*$)`)
+)
+
+// maybeCodeChange rules out the subjects of changes at which no reviewer would raise an alarm, and which would flatter that rate.
+func maybeCodeChange(subject string) bool {
+	return !isRevert(subject) && !isChore(subject) && !cosmetic().MatchString(subject)
+}
+
+func addsCode(e edit) bool {
+	isCode := func(line string) bool { return !noCode().MatchString(line) }
+	return filetype.IsCode(e.path) && !hiddenDirectory().MatchString(e.path) && slices.ContainsFunc(e.added, isCode)
 }
 
 // readFiles returns, by path, the text at HEAD of the files that were edited.

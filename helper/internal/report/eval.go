@@ -30,7 +30,7 @@ func (e Eval) writeHTML(w io.Writer) error {
 	var answer, details view.Document
 	e.writeAnswer(&answer)
 	e.writeDetails(&details)
-	return web.WriteEval(w, web.Eval{Headline: e.headline(), Answer: answer.Markdown(), Details: details.Markdown(), Scores: e.Scores, Dollars: Dollars})
+	return web.WriteEval(w, web.Eval{Headline: e.headline(), Answer: answer.Markdown(), Details: details.Markdown(), Scores: e.Scores})
 }
 
 func (e Eval) headline() string {
@@ -43,10 +43,12 @@ func (e Eval) headline() string {
 		return fmt.Sprintf("%s caught %d of %d", e.Best.Name(), e.Best.Catches.Count, e.Best.Catches.Of)
 	case e.Recommended != nil:
 		return "use " + strings.Join(e.Recommended.Seats, " and ")
-	case e.Best == nil && e.Rosters[0].Catches.Of >= eval.LeastRegressions:
-		return "no seat caught anything"
-	default:
+	case e.Best != nil || e.Rosters[0].Catches.Of < eval.LeastRegressions:
 		return "too few cases to tell"
+	case len(e.indiscriminateSeats()) > 0:
+		return "no seat can be recommended"
+	default:
+		return "no seat caught anything"
 	}
 }
 
@@ -67,14 +69,32 @@ func (e Eval) writeAnswer(d *view.Document) {
 			d.Paragraph("The best did this: %s. The cheaper roster may in truth be up to %.0f percentage points behind; more cases narrow that.", summaryOf(*e.Best), 100*e.Shortfall)
 		}
 	case e.Best != nil:
-		d.Paragraph("No roster is recommended, since these cases could hide a large difference. It takes at least %d regressions, and often 40: raise `--cases` if the history has more. So far, %s.",
+		d.Paragraph("No roster is recommended, since these cases could hide a large difference. It takes at least %d regressions, often 40, and enough quiet changes to show that a roster blocks those less often: raise `--cases` if the history has more. So far, %s.",
 			eval.LeastRegressions, summaryOf(*e.Best))
-	default:
-		d.Paragraph("No seat caught any of %s, so no roster is recommended.", text.Count(e.Rosters[0].Catches.Of, "regression"))
+	case len(e.indiscriminateSeats()) == 0:
+		d.Paragraph("Nothing was caught in %s, so no roster is recommended.", text.Count(e.Rosters[0].Catches.Of, "regression"))
+	}
+	for _, r := range e.indiscriminateSeats() {
+		d.Paragraph("**%s is not recommended, alone or in a roster:** it blocked %d of %s and %d of %s, so it stops good changes about as often as bad ones, as far as these cases show.",
+			codeList(r.Seats), r.Alarms.Count, text.Count(r.Alarms.Of, "quiet change"), r.Stops.Count, text.Count(r.Stops.Of, "regression"))
+	}
+	if e.Scores != nil && e.Recommended != nil && e.Recommended.Alarms.Value >= manyAlarms {
+		d.Paragraph("**%s blocked %.0f%% of the quiet changes.** Read those alarms before you let it stop a merge.",
+			codeList(e.Recommended.Seats), 100*e.Recommended.Alarms.Value)
 	}
 	if e.Stopped != "" {
 		d.Paragraph("**It stopped early:** %s.", view.Plain(e.Stopped))
 	}
+}
+
+// manyAlarms is the rate from which even a recommended roster comes with a warning.
+const manyAlarms = 0.25
+
+func (e Eval) indiscriminateSeats() []eval.Roster {
+	if e.Scores == nil {
+		return nil
+	}
+	return slice.Filter(e.Rosters, func(r eval.Roster) bool { return r.Indiscriminate && len(r.Seats) == 1 })
 }
 
 func summaryOf(r eval.Roster) string {
@@ -93,8 +113,39 @@ func (e Eval) writeDetails(d *view.Document) {
 	d.Warnings(e.notes())
 	d.Detail(!e.DryRun && e.Scores != nil, func() {
 		d.Heading("Cases")
-		d.Table(slices.Concat([]string{"Change", "Fix", "Found as", "Subject"}, slice.Map(e.Seats, text.Code), []string{"Not scored because"}), slice.Map(e.Cases, e.caseRow))
+		d.Table(slices.Concat([]string{"Change", "Fix", "Found as", "Subject"}, slice.Map(e.Seats, text.Code), []string{"Why an answer is missing"}), slice.Map(e.Cases, e.caseRow))
+		d.List("What the seats blocked", slice.NonEmpty(slice.Map(e.Cases, e.blockersIn)...))
 	})
+}
+
+// blockersIn is a list item with what each seat said of a case and how it was graded, or "" if none blocked it.
+func (e Eval) blockersIn(c eval.Case) string {
+	const mostShown = 5
+	var lines []string
+	for _, seat := range e.Seats {
+		review := c.Reviews[seat]
+		if len(review.Blockers) > 0 {
+			lines = append(lines, fmt.Sprintf("  - %s: %s", text.Code(seat), c.Outcome(seat)))
+		}
+		for i, b := range review.Blockers {
+			line := view.Plain(text.Clip(b.Title, 300))
+			if b.Where != "" {
+				line = text.Code(text.Clip(b.Where, 100)) + " " + line
+			}
+			if b.Same {
+				lines = append(lines, "    - **The fault:** "+line)
+			} else if i < mostShown {
+				lines = append(lines, "    - Blocker: "+line)
+			}
+		}
+		if review.Grading != "" {
+			lines = append(lines, "    - The grader: "+view.Plain(review.Grading))
+		}
+	}
+	if len(lines) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("`%.10s` %s\n%s", c.Change, view.Plain(text.Clip(c.Subject, 70)), strings.Join(lines, "\n"))
 }
 
 func (e Eval) rosterRow(r eval.Roster) []string {
@@ -106,6 +157,8 @@ func (e Eval) rosterRow(r eval.Roster) []string {
 	}
 	var standing string
 	switch {
+	case r.Indiscriminate:
+		standing = "ruled out by its alarms"
 	case e.Best == nil || len(e.Rosters) == 1:
 	case r.Name() == e.Best.Name():
 		standing = "the best"
@@ -118,9 +171,16 @@ func (e Eval) rosterRow(r eval.Roster) []string {
 	}
 	return []string{
 		codeList(r.Seats), share(r.Catches), share(r.Alarms),
-		fmt.Sprintf("%s (%s–%s)", Dollars(r.USD.Value), Dollars(r.USD.Low), Dollars(r.USD.High)),
-		fmt.Sprintf("%.0f (%.0f–%.0f)", r.Seconds.Value, r.Seconds.Low, r.Seconds.High), standing,
+		withBounds(r.USD, Dollars), withBounds(r.Seconds, func(seconds float64) string { return fmt.Sprintf("%.0f", seconds) }), standing,
 	}
+}
+
+// withBounds leaves out bounds that say nothing, as those from one review do.
+func withBounds(i eval.Interval, format func(float64) string) string {
+	if format(i.Low) == format(i.High) {
+		return format(i.Value)
+	}
+	return fmt.Sprintf("%s (%s–%s)", format(i.Value), format(i.Low), format(i.High))
 }
 
 func (e Eval) caseRow(c eval.Case) []string {
@@ -139,13 +199,14 @@ func (e Eval) notes() []string {
 	certain, quiet := count(func(c eval.Case) bool { return c.Certain }), count(func(c eval.Case) bool { return c.Kind == history.Quiet })
 	notes := []string{
 		"If this repository is public, a model may have seen it and its fixes in training, and so do better here than on new code.",
-		fmt.Sprintf("Of the cases, %d are certain, %d weaker and %d quiet.", certain, len(e.Cases)-certain-quiet, quiet),
+		fmt.Sprintf("The cases: %d certain, %d weaker and %d quiet.", certain, len(e.Cases)-certain-quiet, quiet),
 	}
 	if certain+quiet < len(e.Cases) {
 		notes[1] += " A weaker one was found by blame or was reverted without a reason, so it may hold no fault to catch."
 	}
-	if failed := count(func(c eval.Case) bool { return len(c.Problems) > 0 }); failed > 0 {
-		notes = append(notes, fmt.Sprintf("An answer is missing in %s; `--format markdown` says why. The same command asks a seat that failed again.", text.Count(failed, "case")))
+	if failed := slice.Filter(e.Cases, func(c eval.Case) bool { return len(c.Problems) > 0 }); len(failed) > 0 {
+		notes = append(notes, fmt.Sprintf("An answer is missing in %s, first this: %s. The same command asks a seat or a grader that failed again.",
+			text.Count(len(failed), "case"), text.Code(failed[0].Problems[0])))
 	}
 	if e.Scores != nil {
 		for _, r := range e.Rosters {
@@ -155,7 +216,7 @@ func (e Eval) notes() []string {
 		}
 	}
 	if e.Grader != "" {
-		notes = append(notes, fmt.Sprintf("The grader is %s, which sees the fixes and is not told whose findings it grades. Spent so far, with grading: %s.", text.Code(e.Grader), Dollars(e.SpentUSD)))
+		notes = append(notes, fmt.Sprintf("The grader is %s, which sees the fixes and is not told whose findings it grades. All evals of this project have cost %s so far, with grading.", text.Code(e.Grader), Dollars(e.SpentUSD)))
 	}
 	return append(notes, e.Warnings...)
 }

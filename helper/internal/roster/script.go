@@ -60,7 +60,7 @@ func (r *Roster) scriptSource(name string) (source Source, ok bool, err error) {
 		}
 		return source, true, nil
 	}
-	source.Client = agentcli.Script{Name: name, Path: path, Key: key, Silence: limits.Silence, Config: r.cfg}
+	source.Client = agentcli.Script{Name: name, Path: path, Key: key, Silence: limits.Silence, Config: r.cfg, OutsideProject: r.outsideProject}
 	source.wrapClient = func(seat record.Seat, with Middleware) provider.Provider {
 		p := with.limitProgram(r.metered(wrap.Redact(source.Client, with.Redactor), seat), limits)
 		// The key includes the file's size and time, so that editing the script empties its cache.

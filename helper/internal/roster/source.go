@@ -53,6 +53,8 @@ type Roster struct {
 	cfg *config.Config
 	// supplied providers are a Go program's own.
 	supplied map[string]provider.Provider
+	// outsideProject is set if custom programs must not run in the project's directory.
+	outsideProject bool
 	// accounts remembers for a short while who pays for each CLI and model, since finding out may start the CLI.
 	accounts   map[[2]string]foundAccount
 	accountsMu sync.Mutex
@@ -61,6 +63,13 @@ type Roster struct {
 // New returns the roster for a configuration. Providers that are supplied come before all others.
 func New(cfg *config.Config, supplied map[string]provider.Provider) *Roster {
 	return &Roster{cfg: cfg, supplied: supplied, accounts: map[[2]string]foundAccount{}}
+}
+
+// OutsideProject returns a roster whose custom programs run in a directory of their own.
+func (r *Roster) OutsideProject() *Roster {
+	other := New(r.cfg, r.supplied)
+	other.outsideProject = true
+	return other
 }
 
 // Names lists the agent CLIs, the built-in APIs, then those that the user has declared.

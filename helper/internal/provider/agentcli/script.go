@@ -24,6 +24,8 @@ type Script struct {
 	Key     string
 	Silence time.Duration
 	Config  *config.Config
+	// OutsideProject has it run in its scratch directory.
+	OutsideProject bool
 }
 
 // exitNoModel is how a script says that its model is unavailable.
@@ -74,6 +76,9 @@ func (s Script) launch(req provider.Request, scratchDir string) *launch {
 	l := &launch{scratchDir: scratchDir, process: process{
 		path: s.Path, dir: s.Config.Dir, env: seatEnvironment(s.Config.Env.List), silence: s.Silence, alive: req.Watch().Active,
 	}}
+	if s.OutsideProject {
+		l.dir = scratchDir
+	}
 	for _, variable := range [][2]string{{"API_KEY", s.Key}, {"MODEL", req.Model}, {"REASONING_EFFORT", req.Effort}} {
 		if variable[1] != "" {
 			l.setenv(config.Variable(s.Name) + "_" + variable[0] + "=" + variable[1])

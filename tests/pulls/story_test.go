@@ -60,7 +60,7 @@ var story = []push{
 			p.Resolve(fakeforge.Maintainer, p.threadOn("log.py").ID, true)
 			p.Reply(fakeforge.Member, p.threadOn("ship.py").ID, "False positive.")
 		},
-		threads: []string{"log.py resolved by maintainer, 1 of ours", meanThread, "ship.py open, 1 of ours", "tax.py resolved by bot, 2 of ours"},
+		threads: []string{"log.py resolved by maintainer, 1 of ours", meanThread, "ship.py open, 2 of ours", "tax.py resolved by bot, 2 of ours"},
 		summary: "2 blockers",
 	},
 	{
@@ -68,7 +68,7 @@ var story = []push{
 		commit: func(p *project) {
 			p.Commit(fakeforge.Head, files{"mean.py": "import os\nimport sys\n" + header + mended})
 		},
-		threads: []string{"log.py resolved by maintainer, 1 of ours", "mean.py resolved by bot, 2 of ours", "ship.py open, 1 of ours", "tax.py resolved by bot, 2 of ours"},
+		threads: []string{"log.py resolved by maintainer, 1 of ours", "mean.py resolved by bot, 2 of ours", "ship.py open, 2 of ours", "tax.py resolved by bot, 2 of ours"},
 		summary: "1 blocker",
 	},
 }

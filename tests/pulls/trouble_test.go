@@ -69,7 +69,7 @@ func TestARateLimitIsWaitedFor(t *testing.T) {
 			}
 			return fakeforge.Fault{}
 		})
-		p.review(blocked) // to come back early is a violation
+		wantIn(t, p.review(blocked).Stderr, "waiting 1s for "+p.either("GitHub", "GitLab")+"'s rate limit to end") // to come back early is a violation
 		p.wantThreads(meanThread)
 	})
 }

@@ -46,6 +46,20 @@ type Council struct {
 	store   store.Store
 	roster  *roster.Roster
 	memory  memoryChoice
+	notices func(string)
+}
+
+// WithNotices returns a council that passes on what the user should hear at once, such as a wait for a forge.
+func (c *Council) WithNotices(notices func(string)) *Council {
+	other := *c
+	other.notices = notices
+	return &other
+}
+
+func (c *Council) notify(notice string) {
+	if c.notices != nil {
+		c.notices(notice)
+	}
 }
 
 // Open reads and checks the user's and the project's settings.

@@ -12,6 +12,7 @@ import (
 	"claude-council/helper/internal/fault"
 	"claude-council/helper/internal/git"
 	"claude-council/helper/internal/patch"
+	"claude-council/helper/internal/provider"
 	"claude-council/helper/internal/pull"
 	"claude-council/helper/internal/record"
 	"claude-council/helper/internal/report"
@@ -113,6 +114,9 @@ func (c *Council) post(ctx context.Context, j *job) error {
 	if run.Pull.Posting = receipt.String(); receipt.Digest != "" {
 		run.Pull.Continues = receipt.Digest
 	}
+	if receipt.Superseded != "" {
+		c.notify(run.Pull.Posting + " `council review " + run.Pull.URL + " --post` posts a current review.")
+	}
 	if denied := receipt.Denied; denied != nil {
 		run.Pull.Posting += text.Line(fmt.Sprintf(" Threads could not be resolved or reopened: %s; %s.", denied.Message, denied.Help))
 	}
@@ -143,11 +147,25 @@ func (c *Council) publish(ctx context.Context, run *record.Run, state pull.State
 	}
 	review := pull.Review{
 		Result: run.Result.Review, Omitted: run.Material.Omitted, State: state, Continues: run.Pull.Continues,
-		Diff: map[string]*patch.File{}, Clean: c.cleaner(),
+		Diff: map[string]*patch.File{}, Failures: map[string]provider.Kind{}, Clean: c.cleaner(),
+	}
+	for _, call := range run.CallsIn(record.ReviewRound) {
+		if call.Error != nil {
+			review.Failures[call.Seat] = call.Error.Kind
+		}
 	}
 	for _, section := range patch.Split(diff) {
 		if section.File != nil && section.File.New != "" {
 			review.Diff[section.File.New] = section.File
+		}
+	}
+	// Attributes, which may be the request's own, can make git take text for binary.
+	for _, finding := range state.Memory.Findings {
+		if file := review.Diff[finding.Path]; file != nil && file.Hunks == "" {
+			before, _ := c.cfg.Repo.Blob(ctx, from+":"+cmp.Or(file.Old, file.New), git.MaxDiffedBytes) // a new file has none
+			if after, err := c.cfg.Repo.Blob(ctx, run.Pull.Head+":"+file.New, git.MaxDiffedBytes); err == nil {
+				file.Hunks = patch.Compare(string(before), string(after))
+			}
 		}
 	}
 	if dry != nil {

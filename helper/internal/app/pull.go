@@ -70,7 +70,7 @@ func (c *Council) findForge(ctx context.Context, name string) (forge.Forge, forg
 		return nil, forge.Target{}, fault.New(fault.NotARepo, "a pull request is reviewed in a clone of its repository, and %s is not in one", c.cfg.Dir).
 			Hint("run it in a clone; one of depth 1 will do")
 	}
-	f, target, err := forge.Find(ctx, c.cfg, strings.TrimPrefix(name, request.PullOfEvent))
+	f, target, err := forge.Find(ctx, c.cfg, strings.TrimPrefix(name, request.PullOfEvent), c.notify)
 	// Another project's code does not belong in this clone or under its settings, and a host must not choose what server is called.
 	if err == nil && target.Remote == "" && (c.options.Confined || !c.cfg.Env.InCI()) {
 		err = fault.New(fault.BadArg, "no remote of this clone is %s", target.CloneURL()).

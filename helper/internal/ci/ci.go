@@ -30,7 +30,7 @@ func Prepare(ctx context.Context, dir string, environ []string, pull string) (jo
 		return job, err
 	}
 	job.event = cfg.Env.Get("GITHUB_EVENT_NAME")
-	if job.forge, job.Target, err = forge.Find(ctx, cfg, pull); err != nil {
+	if job.forge, job.Target, err = forge.Find(ctx, cfg, pull, nil); err != nil {
 		return job, err
 	}
 	_, _, err = cfg.Repo.Exec(ctx, "", "remote", "add", "origin", job.Target.CloneURL())

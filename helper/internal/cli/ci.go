@@ -73,8 +73,7 @@ func (in *invocation) reviewForCI(ctx context.Context, dir, pullURL string) (*re
 	if rest != "" {
 		return nil, fault.New(fault.BadArg, "the job's flags have %q, which is no flag of a review", text.Clip(rest, 80)).Hint("`council review --help` lists them")
 	}
-	in.council, err = app.Open(ctx, app.Options{Dir: dir, Environ: in.Environ, TrustBase: true, Observe: in.observer(ctx)})
-	if err != nil {
+	if err := in.openWith(ctx, app.Options{Dir: dir, Environ: in.Environ, TrustBase: true, Observe: in.observer(ctx)}); err != nil {
 		return nil, err
 	}
 	defaults := flags.Values{{Name: "post", Text: "true"}, {Name: "fail-on-block", Text: "true"}}

@@ -181,7 +181,14 @@ func (in *invocation) open(ctx context.Context, p privilege) (err error) {
 	if in.isInteractive() {
 		options.Confirm = in.confirm
 	}
-	in.council, err = app.Open(ctx, options)
+	return in.openWith(ctx, options)
+}
+
+func (in *invocation) openWith(ctx context.Context, options app.Options) error {
+	council, err := app.Open(ctx, options)
+	if err == nil {
+		in.council = council.WithNotices(func(notice string) { in.notify("%s", notice) })
+	}
 	return err
 }
 

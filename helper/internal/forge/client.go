@@ -7,6 +7,7 @@ import (
 	"crypto/tls"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 	"net/url"
@@ -43,6 +44,8 @@ type client struct {
 	http  *http.Client
 	now   func() time.Time
 	sleep func(context.Context, time.Duration) error
+	// notify may be nil.
+	notify func(string)
 	// paidUntil is when the writes so far would have ended at one a second.
 	paidUntil time.Time
 }
@@ -121,6 +124,9 @@ func (c *client) do(ctx context.Context, call call, into any) (http.Header, erro
 		}
 		last := attempt == maxAttempts-1
 		if !last {
+			if failed.limited && c.notify != nil {
+				c.notify(fmt.Sprintf("waiting %s for %s's rate limit to end", wait.Round(time.Second), c.Kind))
+			}
 			if err := c.sleep(ctx, wait); err != nil {
 				return nil, err
 			}

@@ -53,7 +53,7 @@ func (f *fixture) signIn(token string, more ...string) {
 	}
 	f.cfg = checkout(f.T, slices.Concat(variables, more, []string{"PATH=" + os.Getenv("PATH")}), nil)
 	var err error
-	f.Forge, f.target, err = Find(f.Context(), f.cfg, "")
+	f.Forge, f.target, err = Find(f.Context(), f.cfg, "", nil)
 	must(f.T, err)
 	switch forge := f.Forge.(type) {
 	case *github:

@@ -15,8 +15,8 @@ import (
 )
 
 // Find returns the pull request that a number or a URL means, and its forge. It sends nothing.
-// An empty reference means the request for which CI has started us.
-func Find(ctx context.Context, cfg *config.Config, reference string) (Forge, Target, error) {
+// An empty reference means the request for which CI has started us. notify, which may be nil, is told of each wait for a rate limit.
+func Find(ctx context.Context, cfg *config.Config, reference string, notify func(string)) (Forge, Target, error) {
 	target, ok := parseReference(cmp.Or(reference, numberInCI(cfg.Env)))
 	if !ok && reference == "" {
 		return nil, Target{}, fault.New(fault.BadArg, "no pull request was named").Hint("give its number or URL, as in `council review 42`")
@@ -52,6 +52,7 @@ func Find(ctx context.Context, cfg *config.Config, reference string) (Forge, Tar
 	}
 	token.forGit = isPrivate(s.origin) && s.hasOwnAPI()
 	c := newClient(target, token, s.loginHelp(), api.NetworkOf(cfg.Env, "CI_SERVER_TLS_CA_FILE").Transport())
+	c.notify = notify
 	if s.kind == GitLab {
 		return &gitlab{client: c, api: s.api, project: s.api + "/projects/" + url.PathEscape(repo), writers: map[int64]bool{}}, target, nil
 	}

@@ -117,7 +117,7 @@ func TestFind(t *testing.T) {
 				files[".git/config"] += "gh-resolved = " + parts[2] + "\n"
 			}
 		}
-		found, _, err := Find(t.Context(), checkout(t, strings.Fields(test.variables), files), test.reference)
+		found, _, err := Find(t.Context(), checkout(t, strings.Fields(test.variables), files), test.reference, nil)
 		describe := func(c *client) string {
 			return fmt.Sprintf(" #%d remote=%s %s=%s", c.Number, c.Remote, c.token.header, c.token.value)
 		}

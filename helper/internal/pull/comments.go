@@ -11,6 +11,7 @@ import (
 	"claude-council/helper/internal/patch"
 	"claude-council/helper/internal/record"
 	"claude-council/helper/internal/redact"
+	"claude-council/helper/internal/slice"
 	"claude-council/helper/internal/text"
 )
 
@@ -21,11 +22,13 @@ func byGravity(a, b record.Finding) int {
 	return cmp.Or(strings.Compare(label(a)[:1], label(b)[:1]), cmp.Compare(a.Severity.Rank(), b.Severity.Rank()))
 }
 
+const blockerLabel = "Blocker"
+
 // label says how much a finding matters. The labels sort in that order.
 func label(f record.Finding) string {
 	switch {
 	case f.Blocks:
-		return "Blocker"
+		return blockerLabel
 	case f.Severity == record.SeverityLow:
 		return "Optional"
 	default:
@@ -47,7 +50,7 @@ func (r Review) draft(f record.Finding) (d forge.Draft, ok bool) {
 		d.Position, ok = forge.Locate(file, f.Line, f.Line)
 	}
 	paragraphs := []string{fmt.Sprintf("**%s:** %s", label(f), r.inline(f.Title))}
-	support := "Raised by " + r.inline(strings.Join(f.Seats, ", ")) + " "
+	support := "Raised by " + r.inline(strings.Join(slice.Unique(slice.Map(f.Seats, r.modelOf)), ", ")) + " "
 	for _, check := range f.Checks {
 		if verb := checkVerbs[check.Answer]; verb != "" && len(paragraphs) == 1 {
 			paragraphs = append(paragraphs, fmt.Sprintf("A second model %s: %s", verb, r.inline(check.Reason)))
@@ -96,25 +99,10 @@ func isRewriteOf(line, replacement string) bool {
 		slices.ContainsFunc(word().FindAllString(replacement, -1), isKept)
 }
 
-// reply is what we say in a finding's thread when it takes on a mark.
-func (r Review) reply(m mark, f record.Finding, t thread) string {
-	var content string
-	switch head := r.commit(); {
-	case m == fixedMark && f.Standing == record.Refuted:
-		content = "Fixed as of " + head + ": a check of the new code no longer finds it."
-	case m == fixedMark:
-		content = "Fixed as of " + head + ": the code in question is gone."
-	case m == dismissedMark:
-		content = "Dismissed. It will not come up again unless this code changes. To undo that, reply `reopen`."
-	case t.said == fixedMark:
-		content = "This is back as of " + head + "."
-	default:
-		content = "This still stands as of " + head + "."
-	}
-	if m == openMark || m == stuckMark {
-		content += " It is at " + r.place(f) + " now. If it is no problem, someone with write access can reply `dismiss` with the reason."
-	}
-	return m.body("", content)
+// modelOf names the model in a seat, if that judged this review, and otherwise the seat.
+func (r Review) modelOf(seat string) string {
+	judge, _ := slice.Find(r.Result.Judges, func(j record.Judge) bool { return j.Seat == seat })
+	return cmp.Or(judge.Model, seat)
 }
 
 // commit names the reviewed commit. Both forges make a link of it.

@@ -22,6 +22,10 @@ const (
 	openMark      mark = "open"
 	// stuckMark is openMark in a thread that we were not allowed to reopen. That it is resolved means nothing.
 	stuckMark mark = "stuck"
+	// unresolvedMark is dismissedMark in a thread that we were not allowed to resolve. That it is open means nothing.
+	unresolvedMark mark = "unresolved"
+	// hintMark only says how to dismiss. A thread gets one at most.
+	hintMark mark = "hint"
 )
 
 var marker = text.Pattern(`^<!-- council:([a-z]+)(?: (\S+))? -->(?:\n|$)`)
@@ -52,9 +56,10 @@ type Conversation struct {
 // thread is one that we opened for a finding.
 type thread struct {
 	forge.Thread
-	// said is the mark of our last comment in it, and saidAt that comment's index.
+	// said is the mark of our last comment in it other than a hint, and saidAt that comment's index.
 	said   mark
 	saidAt int
+	hinted bool
 }
 
 // NewConversation finds our own comments among a pull request's threads. Of two for one purpose, the older counts.
@@ -65,7 +70,9 @@ func NewConversation(threads []forge.Thread) Conversation {
 		if _, known := c.threads[value]; m == findingMark && t.Path != "" && !known {
 			own := thread{Thread: t}
 			for i, comment := range t.Comments {
-				if said, _ := markOf(comment); said != "" {
+				if said, _ := markOf(comment); said == hintMark {
+					own.hinted = true
+				} else if said != "" {
 					own.said, own.saidAt = said, i
 				}
 			}

@@ -2,7 +2,6 @@ package pull
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"claude-council/helper/internal/forge"
 	"claude-council/helper/internal/material"
 	"claude-council/helper/internal/patch"
+	"claude-council/helper/internal/provider"
 	"claude-council/helper/internal/record"
 	"claude-council/helper/internal/slice"
 	"claude-council/helper/internal/text"
@@ -20,6 +20,8 @@ import (
 type Review struct {
 	Result  *record.Review
 	Omitted []material.Omission
+	// Failures has, by seat, the kind of failure that left it without an answer.
+	Failures map[string]provider.Kind
 	// State is what it leaves, and Continues the digest of the state that it went on from.
 	State     State
 	Continues string
@@ -34,8 +36,10 @@ func (r Review) findings() []record.Finding {
 	all := slice.Map(r.State.Memory.Findings, func(f record.Remembered) record.Finding { return f.Finding })
 	all = slices.DeleteFunc(all, func(f record.Finding) bool { return f.State == "" })
 	for i, f := range all {
-		// The result has the last word on what blocks.
-		all[i].Blocks = slices.ContainsFunc(r.Result.Findings, func(now record.Finding) bool { return now.ID == f.ID && now.Blocks })
+		// The result has the last word on what it covers. A blocker in another file is a blocker still.
+		if now, covered := slice.Find(r.Result.Findings, func(now record.Finding) bool { return now.ID == f.ID }); covered {
+			all[i].Blocks = now.Blocks
+		}
 	}
 	slices.SortStableFunc(all, byGravity)
 	return all
@@ -78,7 +82,7 @@ func Post(ctx context.Context, f forge.Forge, r Review) (Receipt, error) {
 	}
 	drafts, drafted, unthreaded := p.missingThreads()
 	if p.there.packed != packed {
-		if err := p.putSummary(ctx, summaryMark.body(packed, r.summary(unthreaded))); err != nil {
+		if err := p.putSummary(ctx, summaryMark.body(packed, p.summary(unthreaded))); err != nil {
 			return p.Receipt, err
 		}
 	}
@@ -97,7 +101,7 @@ func Post(ctx context.Context, f forge.Forge, r Review) (Receipt, error) {
 	if p.Denied != nil {
 		notes = append(notes, "Threads could not be resolved or reopened: "+p.Denied.Help+".")
 	}
-	if body := summaryMark.body(packed, r.summary(unthreaded, notes...)); body != strings.TrimSpace(p.there.summary.Body) {
+	if body := summaryMark.body(packed, p.summary(unthreaded, notes...)); body != strings.TrimSpace(p.there.summary.Body) {
 		// Opening threads takes a while, in which a later run may have written its summary.
 		if pr, err = f.PullRequest(ctx); err == nil && pr.Head.SHA == r.State.Head {
 			err = p.putSummary(ctx, body)
@@ -114,11 +118,11 @@ func (p *poster) whySuperseded(pr forge.PullRequest, packed string) (string, err
 		return fmt.Sprintf("the pull request has moved on to %.10s since %s was reviewed", pr.Head.SHA, p.commit()), nil
 	case err != nil, p.there.summary == nil, p.there.Digest() == p.Continues, p.there.packed == packed:
 		return "", err
-	case posted.Head == p.State.Head:
+	case posted.Head == p.State.Head && posted.blocks() == p.State.blocks():
 		return "another review of this commit was posted meanwhile", nil
 	default:
-		return "", fault.New(fault.BadRecord, "the pull request holds findings that this review did not know of").
-			Hint("`council review %s --post` goes on from those", pr.URL)
+		return "", fault.New(fault.BadRecord, "the pull request holds another review, which this one did not know of").
+			Hint("`council review %s --post` goes on from that", pr.URL)
 	}
 }
 
@@ -146,83 +150,6 @@ func (p *poster) putSummary(ctx context.Context, body string) error {
 	}
 	err := p.forge.Edit(ctx, *p.there.summary, body)
 	p.there.summary.Body = body
-	return err
-}
-
-// updateThreads answers, resolves and reopens the threads that earlier reviews opened.
-func (p *poster) updateThreads(ctx context.Context) error {
-	latest, err := p.there.Hear(ctx, p.forge, p.State, p.Clean)
-	if err != nil {
-		return err
-	}
-	for _, f := range p.findings() {
-		t, exists := p.there.threads[f.ID]
-		// What someone decided while the review ran is left for the next one to hear.
-		if now, _ := latest.Memory.Find(f.ID); !exists || now.State != f.State {
-			continue
-		}
-		if f.State == record.StateOpen {
-			err = p.keepOpen(ctx, f, t)
-		} else {
-			err = p.close(ctx, f, t)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// close answers a thread and then resolves it. In the other order, an interrupted run would leave what looks like a dismissal.
-func (p *poster) close(ctx context.Context, f record.Finding, t thread) error {
-	m := fixedMark
-	if f.State == record.StateDismissed {
-		m = dismissedMark
-	}
-	// Whoever resolved a thread to dismiss it needs no answer.
-	if t.said != m && (m == fixedMark || !t.Resolved) {
-		if err := p.say(ctx, m, f, t); err != nil {
-			return err
-		}
-	}
-	if t.Resolved {
-		return nil
-	}
-	return p.setResolved(ctx, t, true)
-}
-
-// keepOpen reopens a thread and then says why, for the same reason.
-func (p *poster) keepOpen(ctx context.Context, f record.Finding, t thread) error {
-	m := openMark
-	if t.Resolved {
-		if err := p.setResolved(ctx, t, false); err != nil {
-			return err
-		}
-		if p.Denied != nil {
-			m = stuckMark
-		}
-	}
-	wasClosed := t.Resolved || t.said == fixedMark || t.said == dismissedMark || slices.Contains(p.State.Heard, t.resolutionKey())
-	if !wasClosed || m == stuckMark && t.said == stuckMark {
-		return nil
-	}
-	return p.say(ctx, m, f, t)
-}
-
-func (p *poster) say(ctx context.Context, m mark, f record.Finding, t thread) error {
-	p.Replied++
-	return p.forge.Reply(ctx, t.Thread, p.reply(m, f, t))
-}
-
-// setResolved notes a refusal and goes on, since many teams give a token the right to comment and no more.
-func (p *poster) setResolved(ctx context.Context, t thread, resolved bool) error {
-	if p.Denied != nil {
-		return nil
-	}
-	err := p.forge.SetResolved(ctx, t.Thread, resolved)
-	if errors.Is(err, forge.ErrDenied) {
-		p.Denied, err = fault.From(err), nil
-	}
 	return err
 }
 

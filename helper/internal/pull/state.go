@@ -32,6 +32,12 @@ const (
 	maxJSONBytes  = 4 << 20
 )
 
+func (s State) hasHeard(key string) bool { return slices.Contains(s.Heard, key) }
+
+func (s State) blocks() bool {
+	return slices.ContainsFunc(s.Memory.Findings, func(f record.Remembered) bool { return f.Blocks })
+}
+
 // encode packs the state into at most maxStateBytes of base64.
 func (s State) encode() string {
 	s.Format = stateFormat

@@ -30,7 +30,7 @@ func TestAnyReviewFitsInOneComment(t *testing.T) {
 			state.Memory.Findings, result.Findings = append(state.Memory.Findings, record.Remembered{Finding: f}), append(result.Findings, f)
 		}
 		review := Review{Result: result, State: state, Clean: func(s string) string { return s }}
-		body := summaryMark.body(state.encode(), review.summary(ids))
+		body := summaryMark.body(state.encode(), (&poster{Review: review}).summary(ids))
 		if len(body) > forge.MaxBody || !strings.Contains(body, "the one blocker") {
 			t.Errorf("%d findings give a summary of %d bytes, which must fit and name the blocker", count, len(body))
 		}

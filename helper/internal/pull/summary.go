@@ -1,12 +1,14 @@
 package pull
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"claude-council/helper/internal/forge"
 	"claude-council/helper/internal/material"
+	"claude-council/helper/internal/provider"
 	"claude-council/helper/internal/record"
 	"claude-council/helper/internal/slice"
 	"claude-council/helper/internal/text"
@@ -16,45 +18,52 @@ import (
 const listBytes = (forge.MaxBody - maxStateBytes) / 6
 
 // summary is the text of the one comment that says where the review stands. unthreaded are the ids of the open findings that have no thread.
-func (r Review) summary(unthreaded []string, notes ...string) string {
+func (p *poster) summary(unthreaded []string, notes ...string) string {
 	var threaded, others, fixed, dismissed []string
-	for _, f := range r.findings() {
-		line := fmt.Sprintf("%s · %s", r.place(f), r.inline(f.Title))
+	for _, f := range p.findings() {
+		line := fmt.Sprintf("%s · %s", p.place(f), p.inline(f.Title))
 		switch {
 		case f.State == record.StateFixed:
 			fixed = append(fixed, line)
 		case f.State == record.StateDismissed && f.Dismissal != nil:
-			dismissed = append(dismissed, fmt.Sprintf("%s · `%s`\n  - by %s · %s", line, f.ID, r.inline(f.Dismissal.By), r.inline(f.Dismissal.Reason)))
+			dismissed = append(dismissed, fmt.Sprintf("%s · `%s`\n  - by %s · %s", line, f.ID, p.inline(f.Dismissal.By), p.inline(f.Dismissal.Reason)))
 		case !slices.Contains(unthreaded, f.ID):
 			threaded = append(threaded, fmt.Sprintf("**%s** %s", label(f), line))
 		default:
 			line = fmt.Sprintf("**%s** %s · `%s`", label(f), line, f.ID)
 			if f.Fix != "" {
-				line += "\n  - To fix it: " + r.inline(text.Clip(f.Fix, 600))
+				line += "\n  - To fix it: " + p.inline(text.Clip(f.Fix, 600))
 			}
 			others = append(others, line)
 		}
 	}
 	paragraphs := []string{
-		"**Council review: " + r.verdict(len(threaded)+len(others)) + "**",
-		r.inline(text.Clip(strings.Join(r.Result.Gaps, " "), 1500)),
+		"**Council review: " + p.verdict(len(threaded)+len(others)) + "**",
+		p.inline(text.Clip(strings.Join(p.Result.Gaps, " "), 1500)),
 		list("", threaded),
 		list("Not on a line of the diff. To dismiss one, comment `dismiss ID` with the reason.", others),
 		list("Fixed:", fixed),
 		list("Dismissed:", dismissed),
 	}
-	paragraphs = append(paragraphs, slice.Map(notes, r.inline)...)
-	return strings.Join(slice.NonEmpty(append(paragraphs, r.scope())...), "\n\n")
+	if len(threaded) > 0 {
+		paragraphs = slices.Insert(paragraphs, 3, "To dismiss a finding, someone with write access replies `dismiss` and the reason in its thread.")
+	}
+	paragraphs = append(paragraphs, slice.Map(notes, p.inline)...)
+	return strings.Join(slice.NonEmpty(append(paragraphs, p.scope())...), "\n\n")
 }
 
-// verdict is the answer, in one sentence.
-func (r Review) verdict(open int) string {
-	blockers := len(slice.Filter(r.findings(), func(f record.Finding) bool { return f.Blocks }))
-	switch outcome := r.Result.Outcome; {
+// verdict is the answer, in one sentence. It reads as clear only if no blocker is open anywhere.
+func (p *poster) verdict(open int) string {
+	blockers := len(slice.Filter(p.findings(), func(f record.Finding) bool { return f.Blocks }))
+	switch outcome := p.Result.Outcome; {
 	case outcome == record.OutcomeBlock:
 		return text.Count(blockers, "blocker") + " to fix before merging."
+	case blockers > 0:
+		return text.Count(blockers, "blocker") + " still open, in code that was not reviewed this time."
 	case outcome == record.OutcomeInconclusive:
 		return "inconclusive. This is not a pass."
+	case p.forgottenBlockers() > 0:
+		return text.Count(p.forgottenBlockers(), "blocker") + " of an earlier review still unresolved below. This review started afresh, and raised none."
 	case outcome == record.OutcomeEmpty:
 		return "nothing to review."
 	case open > 0:
@@ -64,16 +73,45 @@ func (r Review) verdict(open int) string {
 	}
 }
 
+// forgottenBlockers counts the open threads of blockers that the state has lost, as when the summary was deleted.
+func (p *poster) forgottenBlockers() (count int) {
+	for id, t := range p.there.threads {
+		_, unknown := p.State.Memory.Find(id)
+		isBlocker := strings.HasPrefix(strings.TrimSpace(marker().ReplaceAllString(t.Comments[0].Body, "")), "**"+blockerLabel)
+		if unknown != nil && isBlocker && !t.Resolved && (t.said == findingMark || t.said == openMark) {
+			count++
+		}
+	}
+	return count
+}
+
+var (
+	failureWords = map[provider.Kind]string{
+		provider.Auth: "its key or login was refused", provider.Quota: "its account has no quota left", provider.RateLimit: "it hit a rate limit",
+		provider.Server: "its server failed", provider.Network: "it could not be reached", provider.Model: "that model is not available",
+		provider.Timeout: "it took too long", provider.Stall: "it took too long", provider.TooLarge: "the change is too large for it",
+		provider.Refused: "it declined", provider.Budget: "the budget ran out",
+	}
+	statusWords = map[record.JudgeStatus]string{
+		record.JudgeUnknown: "its reply could not be read", record.JudgeUnable: "it said that it could not review this",
+		record.JudgeFailed: "the call failed", record.JudgeLate: "it took too long",
+	}
+)
+
 // scope says what was reviewed, and by whom.
 func (r Review) scope() string {
 	scope := "As of " + r.commit() + "."
 	readable := slice.Filter(r.Result.Judges, func(j record.Judge) bool { return j.Status == record.JudgeOK })
 	if len(readable) > 0 {
-		models := slice.Map(readable, func(j record.Judge) string { return slice.NonEmpty(j.Model, j.Seat)[0] })
+		models := slice.Map(readable, func(j record.Judge) string { return r.modelOf(j.Seat) })
 		scope += " Reviewed by " + r.inline(text.Clip(strings.Join(slice.Unique(models), ", "), 300)+".")
 	}
-	if missing := len(r.Result.Judges) - len(readable); missing > 0 {
-		scope += fmt.Sprintf(" %d of %s gave no readable review.", missing, text.Count(len(r.Result.Judges), "judge"))
+	for _, judge := range r.Result.Judges {
+		if judge.Status != record.JudgeOK {
+			// The vendor's own words may name the user's servers and accounts.
+			why := cmp.Or(failureWords[r.Failures[judge.Seat]], statusWords[judge.Status])
+			scope += " No review from " + r.inline(text.Clip(r.modelOf(judge.Seat), 100)+": "+why+".")
+		}
 	}
 	if excluded := slice.Filter(r.Omitted, func(o material.Omission) bool { return o.Cause == material.Excluded }); len(excluded) > 0 {
 		scope += " " + text.Count(len(excluded), "path") + " excluded."

@@ -16,6 +16,8 @@ var (
 	// leadingPull and mentionedPull capture a number or an address.
 	leadingPull   = text.Pattern(`(?i)^(?:(?:PR|MR|pull request|merge request) *)?[#!]?(\d{1,9})(?:[.,:]?(?:\s+|$))`)
 	mentionedPull = text.Pattern(`(?i)(https?://[^\s<>]+/(?:pull|merge_requests)/\d{1,9})\b[^\s<>]*|\b(?:PR|MR|pull request|merge request) *[#!]?(\d{1,9})\b`)
+	// morePulls matches words that only name further pull requests.
+	morePulls = text.Pattern(`(?i)^(?:(?:and|PR|MR|[,&\s])*(?:[#!]?\d{1,9}|https?://\S+/(?:pull|merge_requests)/\d\S*))+$`)
 	// countsThings matches a sentence that merely starts with a number, as in "404 errors are swallowed".
 	countsThings = text.Pattern(`^\d+ \p{Ll}`)
 )
@@ -25,6 +27,9 @@ func (s Subject) FindPull(ctx context.Context, r *Request) error {
 	hasOwnChange := r.Diff || r.SelectsChange() || r.Stdin || r.Follow != ""
 	if r.Protocol == Review && r.Pull == "" && !hasOwnChange {
 		if name, rest := s.cutPull(ctx, r); name != "" {
+			if morePulls().MatchString(rest) {
+				return fault.New(fault.BadArg, "a review is of one pull request, and this names several").Hint("run `council review` once for each")
+			}
 			r.Pull, r.Question = name, rest
 		}
 	}

@@ -1,4 +1,4 @@
-# Hooks for pre-commit.com. docs/git-hooks.md shows how to use them.
+# Hooks for pre-commit.com. docs/gate.md shows how to use them.
 - id: council-commit
   name: council review of the commit
   description: Has several vendors' models review what is staged, and stops the commit on a blocker.

@@ -1,4 +1,4 @@
-# A job that has the council review each merge request. docs/ci.md shows how to include it.
+# A job that has the council review each merge request. docs/pull-requests.md shows how to include it.
 council-review:
   # Go is used only if COUNCIL_REVISION is no release with a helper to download.
   image: golang:1.26

@@ -73,7 +73,11 @@ func TestTheActionAndTheJobPassTheLinters(t *testing.T) {
 	t.Parallel()
 	w, shellcheck := sandbox.New(t), sandbox.Tool(t, "shellcheck")
 	a := readAction(t)
-	workflow := strings.Replace(example(t, "GitHub Actions"), "- uses: OWNER/claude-council@REVISION", "- id: council\n        uses: ./", 1)
+	workflows := examples(t, "GitHub Actions")
+	for i, shown := range workflows {
+		w.Write(fmt.Sprintf(".github/workflows/example-%d.yml", i), strings.Replace(shown, "OWNER/claude-council@REVISION", "./", 1))
+	}
+	workflow := strings.Replace(workflows[0], "- uses: OWNER/claude-council@REVISION", "- id: council\n        uses: ./", 1)
 	workflow += "        with: { flags: --strict, pull-request: 42, github-token: x }\n"
 	for _, output := range []string{"outcome", "blockers", "report"} {
 		workflow += fmt.Sprintf("      - run: echo '${{ steps.council.outputs.%s }}'\n", output)

@@ -31,15 +31,19 @@ func decodeYAML[T any](t *testing.T, text string) (value T) {
 	return value
 }
 
-// example is the first code block under a heading of the manual.
-func example(t *testing.T, heading string) string {
+// examples are the YAML blocks under a heading of the manual.
+func examples(t *testing.T, heading string) (blocks []string) {
 	t.Helper()
-	_, section, found := strings.Cut(read(t, sandbox.Root(), "docs", "ci.md"), "\n## "+heading+"\n")
+	_, section, found := strings.Cut(read(t, sandbox.Root(), "docs", "pull-requests.md"), "\n## "+heading+"\n")
 	if !found {
 		t.Fatalf("the manual has no section %q", heading)
 	}
-	_, code, _ := strings.Cut(strings.Split(section, "```")[1], "\n")
-	return code
+	section, _, _ = strings.Cut(section, "\n## ")
+	for _, rest := range strings.Split(section, "```yaml\n")[1:] {
+		code, _, _ := strings.Cut(rest, "```")
+		blocks = append(blocks, code)
+	}
+	return blocks
 }
 
 type action struct {
@@ -135,7 +139,7 @@ func readGitLabJob(t *testing.T) gitLabJob {
 		Include struct{ File string }
 		Job     gitLabJob `yaml:"council-review"`
 	}
-	own := decodeYAML[pipeline](t, example(t, "GitLab CI"))
+	own := decodeYAML[pipeline](t, examples(t, "GitLab CI")[0])
 	job := decodeYAML[pipeline](t, read(t, sandbox.Root(), own.Include.File)).Job
 	maps.Copy(job.Variables, own.Job.Variables)
 	return job

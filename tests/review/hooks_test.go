@@ -31,7 +31,7 @@ func newHooked(t *testing.T) hooked {
 		}
 		return fakevendor.Reply{Text: keyLine.FindString(r.Prompt) + "\n" + footer}
 	}, "openai")
-	return hooked{w, t, server, read(t, filepath.Join(sandbox.Root(), "docs", "git-hooks.md"))}
+	return hooked{w, t, server, read(t, filepath.Join(sandbox.Root(), "docs", "gate.md"))}
 }
 
 // git runs a script that ends in a commit or a push, and returns the prompts that its hook sent to the judge.
@@ -94,7 +94,8 @@ func TestPreCommitStopsABadCommitAndABadPush(t *testing.T) {
 	source := filepath.Join(h.Home, "claude council")
 	h.Must("sh", "-ec", `mkdir "$2"; cp -R "$1/.pre-commit-hooks.yaml" "$1/scripts" "$2"; cd "$2"
 		git init -q; git add .; git commit -qm hooks; git tag v1`, "sh", sandbox.Root(), source)
-	_, config, _ := strings.Cut(strings.Split(h.page, "```")[1], "\n")
+	_, config, _ := strings.Cut(h.page, "```yaml\n")
+	config, _, _ = strings.Cut(config, "```")
 	h.Write(".pre-commit-config.yaml", strings.NewReplacer("SOURCE", source, "REVISION", "v1").Replace(config))
 	h.Must("sh", "-ec", "pre-commit install; git add .pre-commit-config.yaml")
 	h.checkCommits()

@@ -88,7 +88,11 @@ func (s gateStatus) describe() []string {
 	}
 	limits := fmt.Sprintf("A review may take up to %g s.", s.Timeout)
 	if s.Changes {
-		limits += fmt.Sprintf(" A turn is sent back at most %s.", text.Count(s.MaxIterations, "time"))
+		times := "once"
+		if s.MaxIterations != 1 {
+			times = text.Count(s.MaxIterations, "time")
+		}
+		limits += fmt.Sprintf(" A turn is sent back at most %s.", times)
 	}
 	if s.Plans && s.MaxIterations > 0 {
 		limits += " A plan is sent back at most once."

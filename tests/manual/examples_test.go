@@ -82,7 +82,7 @@ func TestNoCommandBlockIsLeftOut(t *testing.T) {
 	}
 	for _, p := range pages(t, manualPages...) {
 		blocks := slices.DeleteFunc(p.allBlocks(), func(b block) bool { return b.language == "setup" })
-		if fences := regexp.MustCompile("(?m)^[ >]+```").FindString(regexp.MustCompile("(?ms)^```console.*?^```$").ReplaceAllString(p.text, "")); fences != "" {
+		if fences := regexp.MustCompile("(?m)^[ >]+```").FindString(regexp.MustCompile("(?ms)^````console.*?^````$|^```console.*?^```$").ReplaceAllString(p.text, "")); fences != "" {
 			t.Errorf("%s: no test sees an indented block", p.path)
 		}
 		for _, b := range blocks {

@@ -95,7 +95,7 @@ func TestEveryModelAndVariableExists(t *testing.T) {
 	catalog, code := source(t, "helper/internal/catalog"), source(t, "helper", "scripts", ".ci", "gitlab-job.yml")
 	model := regexp.MustCompile(`\b((?:gpt|claude|gemini|grok|kimi|deepseek|mistral)-[a-z-]*\d[\w.-]*\w)`)
 	// A provider's variables are put together from its name.
-	ofProvider := regexp.MustCompile(`_(API_KEY|BASE_URL|MODEL|KIND|COMMAND)$`)
+	ofProvider := regexp.MustCompile(`_(API_KEY|BASE_URL|MODEL|KIND|COMMAND|PRICE)$`)
 	for _, p := range everyPage(t) {
 		for _, id := range matches(model, p.text) {
 			// The benchmarks name the models of the recorded data.

@@ -19,14 +19,17 @@ const (
 	mostLookUps = 8
 	// mostEchoedBytes is how much of its own reply a seat is shown again.
 	mostEchoedBytes = 6000
+	// A judge starts from the change, and so needs fewer replies with look-ups.
+	reviewLookTurns   = 2
+	questionLookTurns = 4
 )
 
-// MostLookTurns is how often a seat may reply with look-ups in one task. A judge starts from the change, and so needs fewer.
+// MostLookTurns is how often a seat may reply with look-ups in one task.
 func MostLookTurns(m material.Material) int {
 	if m.Review != nil {
-		return 2
+		return reviewLookTurns
 	}
-	return 4
+	return questionLookTurns
 }
 
 // Project answers look-ups.

@@ -43,6 +43,8 @@ type GateFlags struct {
 // LeastConfidence is the confidence that a lone low note needs to be shown. By default it needs none.
 func (o ReviewOptions) LeastConfidence() int { return *cmp.Or(o.MinConfidence, new(0)) }
 
+const maxPartsAllowed = 100
+
 // MostParts is the number of parts into which a large change may be divided.
 func (o ReviewOptions) MostParts() int { return cmp.Or(o.MaxParts, 8) }
 
@@ -63,7 +65,7 @@ func reviewOptions(r *Request) []option {
 		setting("strict", "", "exit 3 if a blocker stands, and 4 if any judge is missing", setSwitch(&r.Strict)),
 		setting("min-confidence", "N", "hide a lone low note whose judge is less sure than this, from 0 to 100", r.setMinConfidence).byDefault("0"),
 		setting("no-cross-check", "", "do not check lone blockers and medium notes", setSwitch(&r.NoCrossCheck)),
-		setting("max-parts", "N", "review a change over the size budget in up to N parts", setCount(&r.MaxParts, 1, 100)).
+		setting("max-parts", "N", "review a change over the size budget in up to N parts", setCount(&r.MaxParts, 1, maxPartsAllowed)).
 			byDefault(strconv.Itoa(ReviewOptions{}.MostParts())),
 	}
 }

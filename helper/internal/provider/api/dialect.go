@@ -51,6 +51,8 @@ const (
 	maxOutputTokens     = "max_output_tokens"
 )
 
+const anthropicImageBase64 = 10 << 20
+
 func dialectOf(e Endpoint) (dialect, bool) {
 	name := e.Dialect
 	if name == "openai" && e.Custom {
@@ -61,7 +63,7 @@ func dialectOf(e Endpoint) (dialect, bool) {
 		"openai":      {format: responses{}, capField: maxOutputTokens, probePath: "/models", traits: takesStore | takesCacheKey},
 		"xai":         {format: responses{}, capField: maxOutputTokens, probePath: "/models", traits: takesStore | takesCacheKey},
 		"perplexity":  {format: perplexity{}, capField: maxOutputTokens, extraSuffix: "/v1", traits: takesStore},
-		"anthropic":   {format: messages{}, capField: maxTokens, probePath: "/v1/models", keyHeader: "X-Api-Key", extraSuffix: "/v1", maxImageBase64: 10 << 20},
+		"anthropic":   {format: messages{}, capField: maxTokens, probePath: "/v1/models", keyHeader: "X-Api-Key", extraSuffix: "/v1", maxImageBase64: anthropicImageBase64},
 		"gemini":      {format: gemini{}, capField: "maxOutputTokens", probePath: "/models", keyHeader: "X-Goog-Api-Key"},
 		"ollama":      {format: ollama{}, capField: "num_predict", extraSuffix: "/v1"},
 		"openai-chat": {format: chat{}, capField: maxCompletionTokens, probePath: "/models", traits: asksForUsage},

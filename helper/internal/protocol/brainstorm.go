@@ -99,7 +99,9 @@ var phases = []struct{ round, title string }{
 }
 
 func brainstormView(run *record.Run) view.Outcome {
-	outcome := view.Outcome{Sections: []view.Section{view.Answer(), view.Text(explainNoSynthesis), view.Appendix(writePhases), view.Appendix(writeProceedings)}}
+	outcome := view.Outcome{Sections: []view.Section{
+		view.Answer(), view.Text(explainNoSynthesis), view.Text(writeChairCaveat), view.Appendix(writePhases), view.Appendix(writeProceedings),
+	}}
 	if run.Result.Synthesis != "" && run.Status.Final() {
 		outcome.NextStep = view.ForHost(presentStep(run))
 	}
@@ -117,8 +119,11 @@ func writeProceedings(p *view.Page) {
 	p.Detail(!req.Verbose && !req.Raw, func() {
 		p.Paragraph("A %s %s, in the domain %s.%s", view.Plain(string(req.Effort)), view.Plain(string(run.Protocol)), view.Plain(req.Domain), describeChallenge(run))
 	})
-	if run.Result.Synthesis != "" {
-		p.Paragraph("%s", chairCaveat(run))
+}
+
+func writeChairCaveat(p *view.Page) {
+	if p.Run.Status.Final() && p.Run.Result.Synthesis != "" {
+		p.Paragraph("%s", chairCaveat(p.Run))
 	}
 }
 

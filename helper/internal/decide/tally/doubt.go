@@ -144,7 +144,7 @@ func (t Tally) Cautions() []string {
 		cautions = append(cautions, fmt.Sprintf("%s has the best scores, but the rankings put %s above each of the others.", t.Winner, t.Condorcet))
 	}
 	if t.LongestWon {
-		cautions = append(cautions, fmt.Sprintf("%s is also the longest proposal, and reviewers tend to favour length.", t.Winner))
+		cautions = append(cautions, fmt.Sprintf("%s also has the most words, and reviewers tend to favour length.", t.Winner))
 	}
 	for _, group := range groupPairs(t.NearDuplicates) {
 		cautions = append(cautions, fmt.Sprintf("%s are in nearly the same words: one view, and not %d.", strings.Join(group, ", "), len(group)))

@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
@@ -46,7 +45,7 @@ type sample struct {
 func (s sample) answer(seat string, req council.ProviderRequest) council.ProviderReply {
 	reply, prompt := council.ProviderReply{Model: seat + "-sample"}, req.Whole()
 	if s.Replies == nil {
-		reply.Text = shop.Answer(shop.Seats[slices.Index(seatNames, seat)], prompt)
+		reply.Text = shop.Answer(seat, prompt)
 	}
 	for _, r := range s.Replies {
 		when := regexp.MustCompile(r.When)
@@ -71,7 +70,11 @@ func TestEveryProtocolHasItsPage(t *testing.T) {
 			if err := errors.Join(err, yaml.Unmarshal(data, &sample)); err != nil {
 				t.Fatal(err)
 			}
-			s := newStage(t, sample.answer)
+			var seats []string
+			if sample.Replies == nil {
+				seats = shop.Seats
+			}
+			s := newStage(t, sample.answer, seats...)
 			run := s.run(sample.Protocol, sample.Question, sample.Flags...)
 			run.Warn("This is a sample. Its answers, scores, times and costs are made up, and no model was asked.")
 			page := s.page(run)

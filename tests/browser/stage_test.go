@@ -15,24 +15,25 @@ import (
 // haste multiplies a run's times, so that a short wait shows as a model's seconds.
 const haste = 50
 
-var seatNames = []string{"alpha", "beta", "gamma"}
-
 // stage is a council of three seats whose answers a test makes up.
 type stage struct {
 	*council.Council
 	t *testing.T
 }
 
-func newStage(t *testing.T, answer func(seat string, req council.ProviderRequest) council.ProviderReply) stage {
+func newStage(t *testing.T, answer func(seat string, req council.ProviderRequest) council.ProviderReply, names ...string) stage {
 	t.Helper()
+	if names == nil {
+		names = []string{"alpha", "beta", "gamma"}
+	}
 	w := sandbox.New(t)
 	w.Write("jobs/claim.go", sampleCode)
-	w.Env["COUNCIL_PROVIDERS"] = strings.Join(seatNames, ",")
+	w.Env["COUNCIL_PROVIDERS"] = strings.Join(names, ",")
 	if err := shop.Write(w.Project); err != nil {
 		t.Fatal(err)
 	}
 	seats := map[string]council.Provider{}
-	for i, name := range seatNames {
+	for i, name := range names {
 		seats[name] = council.ProviderFunc(func(_ context.Context, req council.ProviderRequest) (council.ProviderReply, error) {
 			reply := answer(name, req)
 			if reply.Text == "" {

@@ -56,7 +56,7 @@ func revise(shown, printed []string) []string {
 			ways := []revision{next[j], next[j-1]}
 			if !elides {
 				d, text := distance(line, printed[j-1]), printed[j-1]
-				if d == 0 {
+				if d == 0 && strings.HasSuffix(line, elision) {
 					text = line
 				}
 				ways = []revision{extend(best[j-1], d, text), next[j], extend(next[j-1], 0.5, printed[j-1])}
@@ -69,7 +69,11 @@ func revise(shown, printed []string) []string {
 		}
 		best = next
 	}
-	return best[len(printed)].lines
+	// Mixing old lines with new would leave a table ragged, so it is all or none.
+	if revised := best[len(printed)].lines; !slices.EqualFunc(shown, revised, sameLine) {
+		return revised
+	}
+	return shown
 }
 
 func TestRevisingAnOutput(t *testing.T) {
@@ -84,6 +88,7 @@ func TestRevisingAnOutput(t *testing.T) {
 		{"a|…|d", "a|b|d|e", "a|…|d|e"},
 		{"took 4.1 s|one tw…", "took 12.0 s|one two", "took 4.1 s|one tw…"},
 		{"one tw…", "one three", "one three"},
+		{"a  1|b  2", "a    1|bcd  2", "a    1|bcd  2"},
 		{"3 seats", "2 seats", "2 seats"},
 	} {
 		split := func(s string) []string { return strings.FieldsFunc(s, func(r rune) bool { return r == '|' }) }

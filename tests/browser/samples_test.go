@@ -96,7 +96,7 @@ func photograph(t *testing.T, page, path string) {
 	t.Helper()
 	sandbox.New(t).Write(path+".html", page)
 	for suffix, args := range map[string][]string{
-		".png":       {"--window-size=1200,1510"},
+		".png":       {"--window-size=1200,1475"},
 		"-dark.png":  {"--window-size=1200,3200", "--blink-settings=preferredColorScheme=0"},
 		"-phone.png": {"--window-size=390,3200"},
 	} {

@@ -51,6 +51,16 @@ func TestHidingABlockersFileDoesNotPass(t *testing.T) {
 	}
 }
 
+func TestABlockersFileThatTurnsBinaryDoesNotPass(t *testing.T) {
+	p := onGitHub(t, fakeforge.Reviewer)
+	const script = "rm -rf $DIR/  # BUG: an unset DIR wipes the disk\n"
+	p.Commit(fakeforge.Head, files{"mean.py": mended, "deploy": script})
+	p.review(blocked)
+	p.Commit(fakeforge.Head, files{"deploy": script + "exit\n" + strings.Repeat("\x00\x01\xff\x02", 500)})
+	p.review(unconfirmed)
+	wantIn(t, p.wantThreads("deploy open, 1 of ours"), "1 blocker still open")
+}
+
 func TestTheHeadsAttributesTakeNoThreadAway(t *testing.T) {
 	p := onGitHub(t, fakeforge.Reviewer)
 	p.Commit(fakeforge.Head, files{".gitattributes": "*.py linguist-generated -diff\n"})

@@ -78,6 +78,7 @@ func playReview(ctx context.Context, s *protocol.Session) error {
 func (r *reviewState) decideOutcome(found []record.Finding) {
 	found, r.review.LateNotes = r.ledger.Settle(found, r.duplicates)
 	r.review.OpenElsewhere = r.ledger.OpenElsewhere()
+	r.coverage.MaterialGaps = append(r.coverage.MaterialGaps, r.hiddenBlockerGaps()...)
 	findings.Decide(&r.review, r.keepEarlierBlockers(found), r.coverage, r.Request.LeastConfidence())
 	r.warnOfChangedOutcome()
 	r.review.Progress = record.ProgressOf(r.review.Findings)

@@ -5,7 +5,9 @@ import (
 	"context"
 	"encoding/json"
 	"strings"
+	"sync"
 
+	"claude-council/helper/internal/codebase"
 	"claude-council/helper/internal/fault"
 	"claude-council/helper/internal/git"
 	"claude-council/helper/internal/material"
@@ -121,6 +123,7 @@ func (c *Council) recall(ctx context.Context, j *job) error {
 		return nil
 	}
 	earlier, owner := c.memory.given, (*record.Branch)(nil)
+	var others []record.Memory
 	if earlier == nil {
 		branch, err := c.branchUnderReview(ctx, j)
 		if branch == "" || err != nil {
@@ -132,12 +135,20 @@ func (c *Council) recall(ctx context.Context, j *job) error {
 			return err
 		}
 		earlier, owner = &loaded, &record.Branch{Project: memories.Project, Name: branch}
+		others = memories.All()
 	}
 	onDisk := m.Review.Tree == git.WorkingTree || j.gate
 	j.input.Recall = memory.Recall(*earlier, m, memory.Options{
 		Terms: termsOf(j.run), Afresh: req.NoCache || req.Follow != "" || j.image != nil, NeedsAllJudges: req.Strict || req.FailOnUnknown,
 		ChecksNotes: !req.NoCrossCheck, Uncommitted: onDisk || m.Review.Tree == git.Index, OnDisk: onDisk, WholeBranch: owner == nil,
 		Read: material.FileFinder(ctx, c.newProjectReader(ctx, j).open), MayShow: !req.NamedOnly, Redact: redact,
+		Others: others, ReadOnDisk: material.FileFinder(ctx, sync.OnceValues(func() (*codebase.View, error) {
+			p, err := c.project(ctx, j)
+			if err != nil {
+				return nil, err
+			}
+			return p.Open(ctx, material.Material{Sources: m.Sources})
+		})),
 	})
 	j.input.Recall.Branch = owner
 	return context.Cause(ctx)

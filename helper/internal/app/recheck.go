@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 
 	"claude-council/helper/internal/fault"
@@ -36,7 +37,27 @@ func (c *Council) Recheck(ctx context.Context, ref string) (request.Request, err
 	if req.HostContext, err = hostContextOf(dir); err != nil {
 		return req, err
 	}
+	if err := c.keepSubject(ctx, &req, dir); err != nil {
+		return req, err
+	}
 	return c.applyLimits(req.NextRound(limits, run.Charge()))
+}
+
+// keepSubject has a request start where a run's change did, even if some of that has been committed since. It fails on another branch.
+func (c *Council) keepSubject(ctx context.Context, req *request.Request, dir store.Dir) error {
+	input, err := dir.LoadInput()
+	from := input.Material.Sources.From
+	if err != nil || from == "" || c.cfg.Repo == nil {
+		return err
+	}
+	if recall := input.Recall; recall != nil && recall.Branch != nil && c.cfg.Repo.IsBranch(ctx, recall.Branch.Name) && recall.Branch.Name != c.cfg.Repo.Branch(ctx) {
+		return fault.New(fault.BadArg, "that run reviewed the branch %s, which is not checked out", recall.Branch.Name).
+			Hint("switch back to it, or start a new review with `council review`")
+	}
+	if start, _ := c.cfg.Repo.Commit(ctx, cmp.Or(req.Range, "HEAD")); req.Base == "" && !req.Index && start != "" && start != from {
+		req.Diff, req.Range = true, from
+	}
+	return nil
 }
 
 // hostContextOf is what the host wrote down for a run's seats, or nil.

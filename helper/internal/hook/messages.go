@@ -193,7 +193,16 @@ func passNotice(run *record.Run, where string, postponed int) string {
 	} else if len(run.Material.Omitted) > maxFilesNamed {
 		report = "All are listed in " + reportPath(run)
 	}
-	return sentences(summary, closedNotice(run), gapsNotice(run), later, report)
+	return sentences(summary, closedNotice(run), elsewhereNotice(run), gapsNotice(run), later, report)
+}
+
+// elsewhereNotice names the branch's open blockers that a review did not cover, such as those of an earlier session.
+func elsewhereNotice(run *record.Run) string {
+	open := slice.Map(run.Result.OpenElsewhere, func(f record.Finding) string { return fmt.Sprintf("%s (%s)", titleOf(f), f.ID) })
+	if len(open) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("Outside this change, the branch still has %s open: %s.", text.Count(len(open), "blocker"), joinSome(open, ", "))
 }
 
 // reportPath says where the whole report is. It gives a command too, since a host asks before it reads a file outside the project.

@@ -64,6 +64,8 @@ type Anchor struct {
 	Lines  Digests `json:"lines,omitempty"`
 	Before Digests `json:"before,omitempty"`
 	After  Digests `json:"after,omitempty"`
+	// Lead are the headings of the blocks that hold the lines, and the last few lines above them in their own block.
+	Lead Digests `json:"lead,omitempty"`
 	// Was is that place as it read before the change.
 	Was Digests `json:"was,omitempty"`
 	// Diff is the digest of the file's diff.

@@ -142,7 +142,7 @@ func reviewSummary(review *record.Review) string {
 	if review.Unchanged {
 		sentences = append(sentences, fmt.Sprintf("The change is as it was in run %s, so no judge was asked again.", review.Since))
 	}
-	if review.TotalCount > 0 {
+	if review.AvailableCount > 0 {
 		sentences = append(sentences, fmt.Sprintf("%d of %s gave a readable review.", review.AvailableCount, text.Count(review.TotalCount, "judge")))
 	}
 	return strings.Join(sentences, " ")

@@ -29,6 +29,9 @@ func nextStep(run *record.Run, reader view.Reader) string {
 	canRecheck = canRecheck && run.Dir != ""
 	open := len(findingsThat(review, func(f record.Finding) bool { return f.State == record.StateOpen }))
 	present, recheck := view.ForHost(presentSteps[review.Outcome])(reader), reader.Call("next", run.ID, view.Recheck)
+	if len(review.OpenElsewhere) > 0 {
+		present = strings.TrimSpace(present + " " + view.ForHost("That is only about what was reviewed: also name the blockers that are open elsewhere on the branch.")(reader))
+	}
 	if reader.Project != "" {
 		recheck = reader.Call("next", run.ID, "--"+view.Recheck)
 	}
@@ -59,6 +62,8 @@ func nextStep(run *record.Run, reader view.Reader) string {
 func whyFixingEnds(run *record.Run, open int) string {
 	req := run.Request
 	switch {
+	case open == 0 && len(run.Result.OpenElsewhere) > 0:
+		return fmt.Sprintf("Fixing ends with %s open on this branch, in code that this review did not cover.", text.Count(len(run.Result.OpenElsewhere), "blocker"))
 	case open == 0 && req.FixRound == 0:
 		return "No finding is open, so there is nothing to fix."
 	case open == 0:

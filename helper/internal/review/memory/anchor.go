@@ -30,7 +30,10 @@ func anchorIn(items []material.Item, place record.Place) (anchor record.Anchor, 
 		s := sideOf(item, place.Removed)
 		if from, to, ok := s.span(place); ok {
 			before, after := s.around(from, to)
-			return record.Anchor{Lines: pack(s.sums[from:to]), Before: pack(before), After: pack(after), Was: pack(textBefore(item, s.lines[from]))}, true
+			return record.Anchor{
+				Lines: pack(s.sums[from:to]), Before: pack(before), After: pack(after),
+				Lead: pack(s.lead(from, neighbours)), Was: pack(textBefore(item, s.lines[from])),
+			}, true
 		}
 	}
 	return anchor, false
@@ -106,6 +109,8 @@ type site struct {
 	side     side
 	from, to int
 	score    float64
+	// sameLead is set if intact lines still have all of their anchor's lead.
+	sameLead bool
 }
 
 func (s site) line() material.Line { return s.side.lines[s.from] }
@@ -124,7 +129,8 @@ func locate(f record.Remembered, s side) site {
 		here.score = agreement(before, above) + agreement(after, below)
 		switch {
 		case len(want) > 0 && slices.Equal(s.sums[from:here.to], want), len(want) == 0 && quote != "" && strings.Contains(squeeze(line.Text), quote):
-			here.fit = intact
+			lead := s.lead(from, len(s.lines))
+			here.fit, here.sameLead = intact, !slices.ContainsFunc(unpack(f.Anchor.Lead), func(sum lineSum) bool { return !slices.Contains(lead, sum) })
 			copies++
 		case here.score >= 4 && startAlike(before, above) && startAlike(after, below):
 			here.fit = reworded
@@ -132,14 +138,21 @@ func locate(f record.Remembered, s side) site {
 			here.score += 8 * overlap(words, wordsIn(line.Text))
 		}
 		distance := func(s site) int { return max(s.line().Number-f.Line, f.Line-s.line().Number) }
-		if other, ok := best[here.fit]; !ok || cmp.Or(cmp.Compare(here.score, other.score), cmp.Compare(distance(other), distance(here))) > 0 {
+		other, ok := best[here.fit]
+		isCloser := ok && cmp.Or(cmp.Compare(here.score, other.score), cmp.Compare(distance(other), distance(here))) > 0
+		if !ok || here.sameLead && !other.sameLead || here.sameLead == other.sameLead && isCloser {
 			best[here.fit] = here
 		}
 	}
 	same, edited := best[intact], best[reworded]
 	recognised := same.score >= 2 || len(want) == 0 || copies == 1 && (len(want) > 1 || len(quote) >= distinctBytes)
+	isPushedDown := false // by a new line, which has taken its place
+	if same.sameLead && len(f.Anchor.Lead) > 0 && same.from > edited.from {
+		_, below := s.around(same.from, same.to)
+		isPushedDown = startAlike(after, below)
+	}
 	switch {
-	case edited.score > same.score+2: // a copy of the line elsewhere is not the line
+	case edited.score > same.score+2 && !isPushedDown: // a copy of the line elsewhere is not the line
 		return edited
 	case copies > 0 && recognised:
 		return same

@@ -50,6 +50,8 @@ type progress struct {
 	lines []int
 	// adds is set if the file has text that it had not.
 	adds bool
+	// loses is set if, somewhere, more lines of the earlier diff are gone than took their place.
+	loses bool
 }
 
 // progressOf compares the diff of a file with the one that was reviewed.
@@ -70,7 +72,17 @@ func progressOf(item material.Item, now, then record.SeenDiff) progress {
 	for last >= 0 && lines[last].Number == 0 {
 		last--
 	}
-	for _, edit := range edits {
+	lost := 0
+	for i, edit := range edits {
+		switch edit.Sign {
+		case '-':
+			lost++
+		case '+':
+			lost--
+		}
+		if !edit.Changed() || i == len(edits)-1 {
+			p.loses, lost = p.loses || lost > 0, 0
+		}
 		if !edit.Changed() || last < 0 {
 			continue
 		}

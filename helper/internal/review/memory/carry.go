@@ -24,29 +24,32 @@ func (r *recaller) carry(old record.Remembered) (c record.Carried, concerns bool
 	}
 	sameChange := old.AsOf == r.Now.Change
 	c.Intact = sameChange || at.fit == intact || !hasLines(old) && old.Anchor.Diff == cmp.Or(r.sums[c.Path], r.Now.Change)
-	_, readable := r.side(c.Path, wholeFile)
+	if r.isOnlyOnDisk(old, at) {
+		return c, false
+	}
+	// What is new in the change may be a blocker's code in another form, which only a checker can tell.
+	needsCheck := old.Blocks && (r.gains() || old.Uncommitted && !r.OnDisk)
 	if !r.inChange(c.Path) && !slices.ContainsFunc(old.Causes, r.inChange) {
 		if old.State != record.StateOpen || !r.isTakenBack(old, at) {
 			return c, false
 		}
-		c.Intact = at.fit == intact
-		r.markFixed(&c)
-		return c, true
+		if c.Intact = at.fit == intact; !needsCheck {
+			r.markFixed(&c)
+			return c, true
+		}
 	}
-	if !r.inChange(c.Path) && !readable && old.Anchor.Listed && r.material.Review.Repository.Has(c.Path) {
+	if _, readable := r.side(c.Path, wholeFile); !r.inChange(c.Path) && !readable && old.Anchor.Listed && r.material.Review.Repository.Has(c.Path) {
 		return c, false // it may not be read, so nothing about it may be sent
+	}
+	if r.isBack(c, at) {
+		c.SetDismissal(nil)
+		c.New, c.Dispute, c.Standing, c.Checks = true, nil, record.Unchecked, nil
 	}
 	r.move(&c, at, sameChange)
 	switch {
-	case old.State == record.StateFixed:
-		if isBack := c.Intact && old.FixedAt != r.Now.Change && (old.Gone || sameChange); !isBack {
-			return c, true
-		}
-		c.SetDismissal(nil)
-		c.New, c.Dispute, c.Standing, c.Checks = true, nil, record.Unchecked, nil
-	case old.State == record.StateDismissed && !c.Intact:
-		c.SetDismissal(nil)
-	case old.State != record.StateOpen:
+	case old.State == record.StateDismissed && (!c.Intact || !sameChange && at.fit == intact && !at.sameLead):
+		c.SetDismissal(nil) // its reason may have been a guard above, or the function that it was in
+	case c.State != record.StateOpen:
 		return c, true
 	}
 	if !sameChange && !c.AwaitsAnswer() {
@@ -54,7 +57,7 @@ func (r *recaller) carry(old record.Remembered) (c record.Carried, concerns bool
 	}
 	isChecked := c.Severity.IsBlocker() || c.Severity == record.SeverityMedium && r.ChecksNotes
 	switch {
-	case !c.Intact && (r.isGone(old, c.Path, at) || !isChecked && hasLines(old)):
+	case !c.Intact && (!needsCheck && r.isGone(old, c.Path, at) || !isChecked && hasLines(old)):
 		c.Code = c.OldCode
 		r.markFixed(&c)
 	case c.Severity.IsBlocker():
@@ -64,6 +67,13 @@ func (r *recaller) carry(old record.Remembered) (c record.Carried, concerns bool
 		c.Due = c.AwaitsAnswer() || isChecked && (c.New || old.Owed || old.Anchor.Diff != cmp.Or(r.sums[c.Path], r.Now.Change))
 	}
 	return c, true
+}
+
+// isBack reports whether the code of a fixed finding has returned. For a blocker whose code had vanished, as in a stash, anything like it counts.
+func (r *recaller) isBack(c record.Carried, at site) bool {
+	vanished := c.Severity.IsBlocker() && c.Gone && (c.Standing != record.Refuted || c.Line == 0)
+	return c.State == record.StateFixed && c.FixedAt != r.Now.Change &&
+		(c.Intact && (c.Gone || c.AsOf == r.Now.Change) || vanished && at.fit != nowhere)
 }
 
 // hasLines reports whether a finding is about some lines, and not a whole file or change.
@@ -129,6 +139,9 @@ func (r *recaller) find(f record.Remembered) (path string, at site) {
 		s, _ := r.side(other, newInDiff)
 		here := locate(f, s)
 		isSure := here.fit == intact || here.fit != nowhere && (r.isDeleted(f) || r.onlyDeletes(f))
+		if f.IsClosed() && (!here.sameLead || len(f.Anchor.Lead) == 0 && !r.isDeleted(f)) {
+			continue // the same line in another function is another fault
+		}
 		isBetter := cmp.Or(cmp.Compare(here.fit, at.fit), cmp.Compare(here.score, at.score)) > 0
 		if isSure && isBetter && here.line().Sign == "+" && isNew(&r.Recall, record.Place{Path: other, Line: here.line().Number}) {
 			path, at = other, here
@@ -164,46 +177,6 @@ func (r *recaller) move(c *record.Carried, at site, sameChange bool) {
 			c.Claims[i].Place, c.Claims[i].Flags = c.Place, nil
 		}
 	}
-}
-
-// isDeleted reports whether a finding's file no longer exists.
-func (r *recaller) isDeleted(f record.Remembered) bool {
-	if item, ok := r.diffs[f.Path]; ok {
-		_, deleted := headerValue(item, "deleted file mode")
-		return deleted && !f.Removed && f.Anchor.Diff != r.sums[f.Path]
-	}
-	return f.Anchor.Listed && r.renamed[f.Path] == "" && !r.material.Review.Repository.Has(f.Path)
-}
-
-// isGone reports whether a finding's code was deleted, and nothing written in its place.
-func (r *recaller) isGone(f record.Remembered, path string, at site) bool {
-	if path != f.Path || f.Removed || at.fit >= reworded {
-		return false
-	}
-	// While any of its lines is left, what was deleted may have been only a comment among them.
-	file, readable := r.side(path, wholeFile)
-	isLeft := func(sum lineSum) bool { return slices.Contains(file.sums, sum) }
-	return r.isDeleted(f) || r.onlyDeletes(f) && hasLines(f) && readable && !slices.ContainsFunc(unpack(f.Anchor.Lines), isLeft)
-}
-
-// onlyDeletes reports whether a finding's file has lost lines since the finding last stood, and gained none.
-func (r *recaller) onlyDeletes(f record.Remembered) bool {
-	p := r.progress[f.Path]
-	return p.known && !p.same && !p.adds && f.AsOf == r.Memory.Baseline.Change
-}
-
-// isTakenBack reports whether a finding has left the change because its edit was undone, and not because that was
-// committed or is out of this review's reach.
-func (r *recaller) isTakenBack(f record.Remembered, at site) bool {
-	switch {
-	case slices.ContainsFunc(f.Causes, r.isLeftOut), f.Uncommitted && !r.OnDisk:
-		return false
-	case r.WholeBranch, r.isDeleted(f):
-		return true
-	}
-	file, _ := r.side(f.Path, wholeFile)
-	was := unpack(f.Anchor.Was)
-	return hasRun(file.sums, was) && (at.fit != intact || hasRun(was, unpack(f.Anchor.Lines)))
 }
 
 // withTexts returns a copy of a finding in which everything that a model or a user wrote has passed through change.

@@ -106,6 +106,23 @@ func (s side) around(from, to int) (before, after []lineSum) {
 	return before, after
 }
 
+// lead returns the sums of the lines that open the blocks around a line, going by indentation, and of
+// at most so many lines above it in its own block. A line that is not indented has none.
+func (s side) lead(at, most int) (sums []lineSum) {
+	const reach = 300
+	indent := func(i int) int { return len(s.lines[i].Text) - len(strings.TrimLeft(s.lines[i].Text, " \t")) }
+	depth := indent(at)
+	for i := at - 1; i >= max(at-reach, 0) && depth > 0 && s.sums[i] != 0; i-- {
+		switch {
+		case indent(i) < depth && word().MatchString(s.lines[i].Text): // a lone brace names nothing
+			sums, depth, most = append(sums, s.sums[i]), indent(i), 0
+		case most > 0:
+			sums, most = append(sums, s.sums[i]), most-1
+		}
+	}
+	return sums
+}
+
 // excerpt is the code around a line, with its numbers.
 func (s side) excerpt(at int) string {
 	const margin = 7

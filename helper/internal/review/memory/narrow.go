@@ -23,7 +23,7 @@ func (r *recaller) itemsToSend(narrow bool) (items []material.Item) {
 			items = append(items, item)
 			continue
 		}
-		wanted, whole := slices.Clone(p.lines), !narrow
+		wanted, whole := slices.Clone(p.lines), !narrow || p.loses
 		for _, c := range due {
 			isOwnFile := c.Path == item.Path
 			// A finding outside the change was caused by some line of it, and nothing says which.
@@ -35,6 +35,9 @@ func (r *recaller) itemsToSend(narrow bool) (items []material.Item) {
 		note := "An earlier review covered this diff, and nothing in it is new."
 		if !p.same {
 			note = "An earlier review covered this diff. Since then it was edited at " + listLines(p.lines) + "."
+		}
+		if p.loses {
+			note += " Some lines that it had then were taken out there, and cannot be shown. What passed may have relied on them, as on a guard, so judge all of this diff again."
 		}
 		if !whole {
 			narrowed, found := around(item.Text, wanted)

@@ -23,6 +23,10 @@ type Options struct {
 	// Read returns a file as the change leaves it, if it may be read. MayShow lets checkers see its lines.
 	Read    func(path string) (material.Item, bool)
 	MayShow bool
+	// ReadOnDisk returns a file of the working tree. It is needed if the change does not end there, and nothing of it is shown.
+	ReadOnDisk func(path string) (material.Item, bool)
+	// Others are the memories of the project's branches, the oldest first.
+	Others []record.Memory
 	// Redact is applied to what earlier reviews said, as they may have run without redaction.
 	Redact func(string) string
 }
@@ -54,7 +58,8 @@ func Recall(memory record.Memory, m *material.Material, options Options) *record
 		r.Continues = !then.Partial || !same && !r.NeedsAllJudges
 		r.Unchanged = r.Continues && same
 	}
-	for _, f := range memory.Findings {
+	r.adopt()
+	for _, f := range r.Memory.Findings {
 		if carried, concerns := r.carry(f); concerns {
 			r.Carried = append(r.Carried, carried)
 		}

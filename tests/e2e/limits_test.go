@@ -43,6 +43,8 @@ func cmdFill(ts *testscript.TestScript, _ bool, args []string) {
 }
 
 // cmdCapMemory makes `council` die if it asks for more than so many megabytes. Linux enforces that.
+// The scenarios try most limits from just below and from far above. They leave out those on a command's time,
+// on git's messages, and on state, cache and certificate files.
 func cmdCapMemory(ts *testscript.TestScript, _ bool, args []string) {
 	if sandbox.Racing {
 		return // the detector reserves far more than any cap

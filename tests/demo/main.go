@@ -25,7 +25,7 @@ var seats = map[string]struct {
 
 func answer(r fakevendor.Request) fakevendor.Reply {
 	reply := shop.Model(r)
-	reply.Delay, reply.Pace = seats[r.Name].delay, 30*time.Millisecond
+	reply.Delay, reply.Pace = seats[r.Name].delay, 50*time.Millisecond
 	return reply
 }
 

@@ -29,12 +29,12 @@ func flagsByCommand(t *testing.T) map[string][]string {
 	}
 	// With --mode code-review, a decision is a review.
 	known["decide"] = append(known["decide"], known["review"]...)
-	known["setup"] = known["status"]
+	known["setup"], known["reference"] = known["status"], []string{}
 	return known
 }
 
 // foreign names are another program's, or wrong on purpose.
-var foreign = strings.Fields(`--restricted --allowedTools --add-dir --jobs --result --cancel --debat
+var foreign = strings.Fields(`--restricted --allowedTools --add-dir --jobs --result --cancel --debat --targets --plugin-dir
 	COUNCIL_PROMPTS_DIR COUNCIL_RENDERER COUNCIL_DEBUG COUNCIL_ARGV_LIMIT COUNCIL_RICH_PROBE_TIMEOUT COUNCIL_JOBS_DIR`)
 
 func TestEveryCommandAndFlagExists(t *testing.T) {

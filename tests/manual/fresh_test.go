@@ -1,6 +1,7 @@
 package manual
 
 import (
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -22,9 +23,7 @@ func (s *terminal) install(programs ...string) {
 	}
 	settings, err := exec.Command("go", "env", "-json", "GOROOT", "GOCACHE", "GOMODCACHE").Output()
 	s.check(err)
-	for name, value := range sandbox.Decode[map[string]string](s.t, string(settings)) {
-		s.w.Env[name] = value
-	}
+	maps.Copy(s.w.Env, sandbox.Decode[map[string]string](s.t, string(settings)))
 	s.w.Env["PATH"] += ":" + filepath.Join(s.w.Env["GOROOT"], "bin")
 	s.w.Env["GOPROXY"], s.w.Env["GOTOOLCHAIN"], s.w.Env["GOFLAGS"] = "off", "local", "-buildvcs=false"
 	// Go's telemetry would go on writing to the home while the test removes it.

@@ -38,13 +38,15 @@ type sample struct {
 	Question string
 	Flags    []string
 	Shows    []string
-	// The first reply whose seat and pattern fit is given. One without text is a failure. With none, the sample shop's models answer.
+	// The first reply whose seat and pattern fit is given. One without text is a failure.
 	Replies []struct{ To, When, Text string }
+	// Shop has the sample shop's models answer instead.
+	Shop bool
 }
 
 func (s sample) answer(seat string, req council.ProviderRequest) council.ProviderReply {
 	reply, prompt := council.ProviderReply{Model: seat + "-sample"}, req.Whole()
-	if s.Replies == nil {
+	if s.Shop {
 		reply.Text = shop.Answer(seat, prompt)
 	}
 	for _, r := range s.Replies {
@@ -71,7 +73,7 @@ func TestEveryProtocolHasItsPage(t *testing.T) {
 				t.Fatal(err)
 			}
 			var seats []string
-			if sample.Replies == nil {
+			if sample.Shop {
 				seats = shop.Seats
 			}
 			s := newStage(t, sample.answer, seats...)

@@ -45,7 +45,7 @@ func refuses(t *testing.T, m release.Maintainer, cause string, args ...string) {
 
 // forMaintainers matches the files that a plugin archive leaves out on purpose.
 var forMaintainers = regexp.MustCompile(`^(helper/|tests/|\.ci/|\.git|\.go|\.pre-commit-hooks\.yaml|action\.yml|gitlab-job\.yml|go\.|version\.go|\.claude-plugin/helper\.pin|scripts/(` +
-	`bench|demo|first-use|fuzz|identity|install-tools|lint|live-test|offline|platforms|release|screenshots|test|trigger-check|update-catalog)$)`)
+	`bench|demo|first-use|fuzz|identity|install-tools|lint|live-test|offline|platforms|release|screenshots|test|trigger-check|try-forge|update-catalog|update-manual)$)`)
 
 func TestAPinnedRelease(t *testing.T) {
 	m := release.New(t)

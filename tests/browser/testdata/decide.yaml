@@ -1,5 +1,6 @@
 protocol: decide
 question: Should we move our background jobs from Postgres to Kafka?
+shop: true
 flags: [mode, engineering, file, shop/jobs.py, seed, "4", artifacts, markdown]
 shows:
   - Stay on Postgres, and claim jobs with FOR UPDATE SKIP LOCKED

@@ -150,7 +150,7 @@ func (in *invocation) runIDs(ctx context.Context) []string {
 	}
 	for _, run := range in.council.List().Runs {
 		if ids = append(ids, run.ID); in.word(len(in.words)-1) != "" {
-			ids = append(ids, run.ID[len(run.ID)-store.ShortIDLength:])
+			ids = append(ids, record.ShortID(run.ID))
 		}
 	}
 	return ids

@@ -18,7 +18,9 @@ const (
 	wholeProject = `repo|repository|code ?base|project|monorepo|source tree`
 	partOfCode   = `code|app|application|service|server|library|tool|cli|package|module|crate|program|plugin|implementation|parser|` +
 		`handlers?|tests?|test suite|build|config|configuration|api|schema|logic|functions?|scripts?|dependencies|error handling`
-	helpingVerb = `does|do|did|is|are|can|will|would|doesn't|don't|isn't|can't|won't`
+	// kindOfProgram counts only after "this", since "our client" is as often a customer.
+	kindOfProgram = `client|sdk|daemon|bot|extension|backend|frontend|compiler|editor|proxy|driver|worker`
+	helpingVerb   = `does|do|did|is|are|can|will|would|doesn't|don't|isn't|can't|won't`
 )
 
 var (
@@ -26,7 +28,7 @@ var (
 	// asksWhereWe counts only with a verb of code, or with a word that the project has.
 	asksWhereWe = text.Pattern(`\b(?:where|which \w+) (?:\w+ ){0,3}(?:do|did|are|does) (?:we|our) (\w+)`)
 	// pointsAtCode may also mean what the user has pasted.
-	pointsAtCode = text.Pattern(`\bthis (?:` + partOfCode + `)\b|\w here\b|^here,`)
+	pointsAtCode = text.Pattern(`\bthis (?:` + partOfCode + `|` + kindOfProgram + `)\b|\w here\b|^here,`)
 	// pastedInline is code, or a pointer to it, within the question's own line.
 	pastedInline = text.Pattern(`\b(?:below|above|following|snippet)\b|[?:]\s.*(?:[=;{\[]|\w\(.*\))`)
 	notAPlace    = text.Pattern(`\bhere(?:'s| is| are| (?:in|at|to)\b|[- ]?(?:doc|string))|\b(?:new|beginner|newbie|dev|developer|anyone|anybody|from|help) here\b`)

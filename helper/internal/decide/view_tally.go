@@ -40,7 +40,7 @@ func tallyLines(d *record.Decision) []string {
 		lines = append(lines, fmt.Sprintf("After the debate, %s.", describeLead(t)))
 	}
 	switch margin := marginOf(d); {
-	case margin != record.MarginClear && leadersAgree(d):
+	case leadersAgree(d) && (margin != record.MarginClear || d.Comparison == nil):
 		lines = append(lines, "The two best proposals recommend the same, so it matters little which leads.")
 	case d.Comparison == nil && margin != record.MarginTie:
 		lines = append(append(lines, closeness(d)), t.Cautions()...)

@@ -16,6 +16,8 @@ import (
 func debateHeadline(run *record.Run) string {
 	_, callersTurn := run.CallersTurn()
 	switch debate := run.Result.Debate; {
+	case callersTurn && debate != nil && len(debate.Turns) > 0:
+		return "your turn; " + describeDissent(debate, run.Seats)
 	case callersTurn:
 		return "your turn"
 	case debate == nil || !run.Status.Final() || run.Error != nil:
@@ -29,6 +31,17 @@ func debateHeadline(run *record.Run) string {
 	default:
 		return "no objection left"
 	}
+}
+
+// describeDissent says whether any seat but the caller, who is yet to speak, still objects.
+func describeDissent(debate *record.Debate, seats []record.Seat) string {
+	objecting := slice.Filter(seats, func(seat record.Seat) bool {
+		return seat.Provider != record.CallerProvider && slices.Contains(debate.Dissent, seat.ID)
+	})
+	if len(objecting) == 0 {
+		return "no judge objects"
+	}
+	return text.Count(len(objecting), "judge") + " not convinced"
 }
 
 func debateView(run *record.Run) view.Outcome {

@@ -104,6 +104,12 @@ type Run struct {
 	Version  string  `json:"version"`
 }
 
+// ShortIDLength is the length of the random end of an id, which alone names a run too.
+const ShortIDLength = 6
+
+// ShortID is the end of a run's id, for a person to type.
+func ShortID(id string) string { return id[max(0, len(id)-ShortIDLength):] }
+
 // Round is a round that has closed, with the calls that counted.
 type Round struct {
 	Name  string   `json:"name"`

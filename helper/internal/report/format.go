@@ -50,7 +50,7 @@ func Print(w io.Writer, format string, subject Subject, reader view.Reader) (err
 	case format == "toon":
 		return writeTOON(w, subject, reader)
 	case format == "brief" && isRun && run.Dir != "" && !run.Unreported: // a run that was not kept has no report to point to
-		_, err = io.WriteString(w, subject.Document(reader).Brief())
+		_, err = io.WriteString(w, subject.Document(reader).Brief(reader))
 	case format == "markdown" && isRun && (reader.Shared || reader.IsPerson() && run.Status.Final()):
 		_, err = io.WriteString(w, subject.Document(view.Anyone).Inert())
 	case format == "brief" || format == "markdown":

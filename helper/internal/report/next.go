@@ -22,7 +22,7 @@ func (p *page) nextStep(outcome view.Outcome) string {
 func (p *page) nextStepOrFollowUp(outcome view.Outcome) string {
 	run, step := p.Run, p.nextStep(outcome)
 	if step == "" && p.reader.IsPerson() && run.Dir != "" && run.Error == nil && run.Result.Review == nil {
-		return "For a follow-up: " + p.reader.Call("ask", "--follow", run.ID, "QUESTION")
+		return "For a follow-up: " + p.reader.Call("ask", "--follow", record.ShortID(run.ID), "QUESTION")
 	}
 	return step
 }

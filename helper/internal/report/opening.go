@@ -21,7 +21,7 @@ func headline(run *record.Run, outcome view.Outcome) string {
 		return string(run.Status)
 	}
 	question := strings.TrimSpace(text.Line(text.Head(run.Question, 400)))
-	return fmt.Sprintf("%s to “%s”", text.Count(run.Participation().Answered, "answer"), text.Clip(question, longestQuestion))
+	return fmt.Sprintf("%s to “%s”", text.Count(run.Participation().Answered, "answer"), text.ClipWords(question, longestQuestion))
 }
 
 // warningLine is the one line of Markdown above the answer: why the run stopped, and who is missing. It is "" if all went well.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"claude-council/helper/internal/record"
+	"claude-council/helper/internal/review/findings"
 	"claude-council/helper/internal/slice"
 	"claude-council/helper/internal/text"
 	"claude-council/helper/internal/view"
@@ -34,7 +35,11 @@ func describeSupport(f record.Finding) string {
 }
 
 // remark is something that was said of a finding. Both parts are untrusted text, and only a fix has several lines.
-type remark struct{ label, words string }
+type remark struct {
+	label, words string
+	// agrees marks one that only says again what the finding says, so that a report can put it further down.
+	agrees bool
+}
 
 func (r remark) String() string { return strings.TrimSuffix(r.label+": "+r.words, ": ") }
 
@@ -55,22 +60,24 @@ var checkVerbs = map[record.CheckAnswer]string{
 // A merge can be wrong, so nothing that a judge said differently is left out.
 func remarks(f record.Finding) (all []remark) {
 	seen := map[remark]bool{}
-	add := func(label, words string) {
-		if r := (remark{label, words}); !seen[r] {
+	put := func(r remark) {
+		if !seen[r] {
 			all, seen[r] = append(all, r), true
 		}
 	}
+	add := func(label, words string) { put(remark{label: label, words: words}) }
 	if f.Fix != "" {
 		add("Fix", f.Fix)
 	}
 	for _, claim := range f.Claims {
+		agrees := claim.Line == 0 || claim.Path == f.Path && findings.Distance(claim.Place, f.Place) <= 1
 		if claim.Line > 0 && claim.Where() != f.Where() {
-			add(claim.Seat+" put it at "+text.Clip(claim.Where(), 300), claim.Title)
+			put(remark{claim.Seat + " put it at " + text.Clip(claim.Where(), 300), claim.Title, agrees})
 		} else if claim.Title != f.Title {
-			add(claim.Seat+" put it", claim.Title)
+			put(remark{claim.Seat + " put it", claim.Title, agrees})
 		}
 		if fix := f.OtherFix(claim); fix != "" {
-			add("Fix by "+claim.Seat, fix)
+			put(remark{"Fix by " + claim.Seat, fix, agrees && f.Fix != ""})
 		}
 		for _, flag := range claim.Flags {
 			add(claim.Seat+" "+flag, "")
@@ -79,8 +86,27 @@ func remarks(f record.Finding) (all []remark) {
 	if f.Dispute != nil {
 		add("The agent disputed it", f.Dispute.Argument)
 	}
-	for _, check := range f.Checks {
-		add(check.Seat+" "+checkVerbs[check.Answer], check.Reason)
+	confirms := func(c record.Check) bool { return c.Answer == record.CheckConfirmed }
+	for i, check := range f.Checks {
+		put(remark{check.Seat + " " + checkVerbs[check.Answer], check.Reason, confirms(check) && slices.ContainsFunc(f.Checks[:i], confirms)})
 	}
 	return all
+}
+
+// writeAgreeingRemarks adds what the lists of findings leave out: the same thing in other judges' words.
+func writeAgreeingRemarks(p *view.Page) {
+	var items []string
+	for _, f := range findingsThat(p.Run.Result.Review, func(f record.Finding) bool { return !f.IsClosed() }) {
+		agreeing := slice.Filter(remarks(f), func(r remark) bool { return r.agrees })
+		if len(agreeing) > 0 {
+			name := text.Code(text.Clip(strings.TrimSpace(f.ID+" "+f.Where()), 300))
+			items = append(items, nested(append([]string{name}, slice.Map(agreeing, remark.markdown)...)))
+		}
+	}
+	p.List("The same findings in other words", items)
+}
+
+// nested joins lines into one item of a list.
+func nested(lines []string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(strings.Join(lines, "\n"), "\n", "\n  "), "\n  \n", "\n\n")
 }

@@ -35,7 +35,7 @@ func outcomeOf(run *record.Run) view.Outcome {
 		return outcome
 	}
 	outcome.Headline, outcome.Tone = headlines[review.Outcome], tones[review.Outcome]
-	outcome.Sections = slices.Insert(outcome.Sections, 0, view.Section{Write: writeReview, Figure: view.FindingList{Review: review}})
+	outcome.Sections = slices.Insert(outcome.Sections, 0, view.Section{Write: writeReview, Figure: view.FindingList{Review: review}}, view.Appendix(writeAgreeingRemarks))
 	outcome.Rows, outcome.Review = rowsOf(run), annotationsOf(run)
 	if run.Status.Final() {
 		chairsWords := cmp.Or(run.Result.Verdict, run.Result.Synthesis, view.Bullets("Judges", judgeLines(review)))
@@ -52,7 +52,7 @@ func openingLines(run *record.Run) (lines []string) {
 	if review := run.Result.Review; review != nil {
 		lines = append(lines, "Outcome: "+view.Plain(reviewSummary(review)))
 		if gravest, ok := slice.Find(review.Findings, func(f record.Finding) bool { return f.Blocks }); ok {
-			lines = append(lines, "Fix first: "+view.ClaimLine(gravest.Severity, gravest.Place, text.Clip(gravest.Title, 200)))
+			lines = append(lines, "Fix first: "+view.ClaimLine(gravest.Severity, gravest.Place, text.ClipWords(gravest.Title, 200)))
 		}
 		lines = append(lines, progressLines(review, text.Code, view.Plain)...)
 	}
@@ -186,12 +186,14 @@ func writeFindings(p *view.Page, title string, found []record.Finding) {
 			lines = append(lines, "- Code: "+text.Code(f.Code))
 		}
 		for _, remark := range remarks(f) {
-			lines = append(lines, remark.markdown())
+			if !remark.agrees {
+				lines = append(lines, remark.markdown())
+			}
 		}
 		if showsExcerpt {
 			lines = append(lines, "", text.Fence("text", text.Printable(f.Excerpt)))
 		}
-		items[i] = strings.ReplaceAll(strings.ReplaceAll(strings.Join(lines, "\n"), "\n", "\n  "), "\n  \n", "\n\n")
+		items[i] = nested(lines)
 	}
 	p.List(title, items)
 }

@@ -51,7 +51,7 @@ func nextStep(run *record.Run, reader view.Reader) string {
 			"The findings are models' claims, so check each new or still open one against the code. Fix those that are real, and change nothing else. %s\n\n"+
 			"Then run: %s\n\nIf none is real, skip that, and tell the user why.", req.FixRound+1, req.Fix, leave, recheck)
 	case reader.Host == config.Terminal:
-		return "Once the findings are fixed, this checks the fixes: " + recheck
+		return "Once the findings are fixed, this checks the fixes: " + reader.Call("next", record.ShortID(run.ID), view.Recheck)
 	default:
 		offer := fmt.Sprintf("Only if the user then tells you to fix the findings, fix those that are real. %s To have the fixes checked, run %s.", leave, recheck)
 		return strings.Join(slice.NonEmpty(present, offer), "\n\n")

@@ -10,6 +10,7 @@ import (
 
 	"claude-council/helper/internal/config"
 	"claude-council/helper/internal/fault"
+	"claude-council/helper/internal/record"
 	"claude-council/helper/internal/slice"
 )
 
@@ -73,7 +74,7 @@ func (s Store) findNamed(ctx context.Context, ref string) (Dir, error) {
 
 // findByEnd finds the one run whose id ends in ref, which must take in all of the id's random part.
 func (s Store) findByEnd(ctx context.Context, ref string) (Dir, error) {
-	if len(ref) < ShortIDLength {
+	if len(ref) < record.ShortIDLength {
 		return Dir{}, notFound(ref)
 	}
 	matches := slice.Filter(s.List(), func(dir Dir) bool {

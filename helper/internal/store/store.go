@@ -18,6 +18,7 @@ import (
 	"claude-council/helper/internal/config"
 	"claude-council/helper/internal/fault"
 	"claude-council/helper/internal/git"
+	"claude-council/helper/internal/record"
 	"claude-council/helper/internal/text"
 )
 
@@ -90,12 +91,9 @@ func mainWorktree(root string) string {
 	return strings.TrimSuffix(repo.CommonDir(), string(filepath.Separator)+".git")
 }
 
-// ShortIDLength is the length of the random end of an id, which alone names a run too.
-const ShortIDLength = 6
-
 // NewID names a run for its time and topic.
 func NewID(now time.Time, topic string) string {
-	return strings.Replace(now.UTC().Format(idTime), ".", "", 1) + "-" + slug(topic) + "-" + strings.ToLower(rand.Text()[:ShortIDLength])
+	return strings.Replace(now.UTC().Format(idTime), ".", "", 1) + "-" + slug(topic) + "-" + strings.ToLower(rand.Text()[:record.ShortIDLength])
 }
 
 // Create makes a run's directory, unless it exists. It is in the project only if no other place can be written.

@@ -32,6 +32,14 @@ func Clip(s string, limit int) string {
 	return Head(s, limit) + "…"
 }
 
+// ClipWords is Clip, but leaves no part of a word unless that would halve the text.
+func ClipWords(s string, limit int) string {
+	if end := strings.LastIndexByte(Head(s, limit+1), ' '); len(s) > limit && end > limit/2 {
+		limit = end
+	}
+	return Clip(s, limit)
+}
+
 // Count writes a number with its noun: "1 file", "2 files".
 func Count(n int, noun string) string {
 	if n != 1 {

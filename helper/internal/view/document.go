@@ -128,12 +128,16 @@ type limits struct {
 	rows, quotes int
 	// quoteBytes bounds the bytes of a quote of weight 1.
 	quoteBytes int
+	// forPerson puts quotes in block quotes. A host's model gets fences, which it takes for data.
+	forPerson bool
 }
 
 const unbounded = math.MaxInt32 / 8
 
 // Markdown is the whole document, with what models wrote in fences.
-func (d *Document) Markdown() string { return d.render(limits{true, unbounded, unbounded, unbounded}) }
+func (d *Document) Markdown() string {
+	return d.render(limits{detail: true, rows: unbounded, quotes: unbounded, quoteBytes: unbounded})
+}
 
 // Inert is the whole document, to be pasted where Markdown is rendered. What models wrote stands in block quotes.
 func (d *Document) Inert() string {
@@ -166,13 +170,14 @@ const leastQuoteBytes = 300
 
 // Brief is the document without its detail, in at most BriefBytes. Lists are
 // cut first; then the longest quotes are shortened, all to the same length.
-func (d *Document) Brief() string {
+func (d *Document) Brief(reader Reader) string {
 	for _, rows := range []int{100, 20} {
-		if brief := d.render(limits{rows: rows, quotes: 100, quoteBytes: BriefBytes}); fitsBrief(brief) {
+		if brief := d.render(limits{rows: rows, quotes: 100, quoteBytes: BriefBytes, forPerson: reader.IsPerson()}); fitsBrief(brief) {
 			return brief
 		}
 	}
 	for _, f := range []limits{{rows: 20, quotes: 40}, {rows: 12, quotes: 20}, {rows: 6, quotes: 8}, {rows: 2, quotes: 2}} {
+		f.forPerson = reader.IsPerson()
 		f.quoteBytes = sort.Search(BriefBytes, func(n int) bool {
 			f.quoteBytes = n + 1
 			return !fitsBrief(d.render(f))
@@ -228,7 +233,11 @@ func (b block) render(f limits) string {
 		if b.text != "" {
 			lines = append(lines, "")
 		}
-		lines = append(lines, text.Fence(cmp.Or(b.language, "markdown"), shown))
+		if f.forPerson && b.language == "" {
+			lines = append(lines, markdown.Quote(markdown.Inert(shown)))
+		} else {
+			lines = append(lines, text.Fence(cmp.Or(b.language, "markdown"), shown))
+		}
 		if len(shown) < len(b.quote) {
 			lines = append(lines, "", fmt.Sprintf("*Shortened to %d of %d bytes; the report has it whole.*", len(shown), len(b.quote)))
 		}

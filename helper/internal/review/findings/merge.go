@@ -130,7 +130,7 @@ func similarPairs(members []*mergeItem) (pairs []pair) {
 					continue
 				}
 				placed := a.Line > 0 && b.Line > 0
-				if similarity := a.words.similarity(b.words); similarity >= leastWhenPlaced || !placed && similarity >= leastSimilarity {
+				if similarity := a.words.similarity(b.words); similarity >= leastWhenPlaced || !placed && similarity >= leastSimilarity || sameMinorPoint(a, b) {
 					pairs = append(pairs, newPair(a, b, similarity))
 				}
 			}
@@ -149,6 +149,12 @@ func similarPairs(members []*mergeItem) (pairs []pair) {
 func compatible(a, b *mergeItem) bool {
 	return a.Seat != b.Seat && (samePlace(a.Place, b.Place) ||
 		a.Path == b.Path && sameNames(a.names, b.names) && a.words.similarity(b.words) >= leastWhenApart)
+}
+
+// sameMinorPoint reports whether two claims are low notes on one line that share a name. Neither can block, so a wrong
+// merge costs little, and the reader is spared one remark from each judge.
+func sameMinorPoint(a, b *mergeItem) bool {
+	return a.Severity == record.SeverityLow && b.Severity == record.SeverityLow && a.Line > 0 && a.Place == b.Place && sameNames(a.names, b.names)
 }
 
 // samePlace reports whether two places could be the same. A missing path or line fits any.

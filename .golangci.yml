@@ -16,7 +16,7 @@ linters:
     - usetesting
   settings:
     misspell:
-      ignore-rules: [mosquitto] # the MQTT broker
+      ignore-rules: [mosquitto, noteable] # the MQTT broker, and a word of GitLab's API
     errcheck:
       exclude-functions:
         # A closed terminal or pipe must not change what the helper does.

@@ -164,7 +164,7 @@ func TestVoteOfEveryTrio(t *testing.T) {
 		sum.questions, sum.credit, sum.followed = sum.questions+m.questions, sum.credit+m.credit, sum.followed+m.followed
 	}
 	for _, trio := range trios {
-		m, others := h.count(trio[:]), slices.DeleteFunc(slices.Clone(trio[:]), isWeak)
+		m, others := h.count(trio), slices.DeleteFunc(slices.Clone(trio), isWeak)
 		if m.accuracy() < max(h.alone(trio[0]), h.alone(trio[1]), h.alone(trio[2])) {
 			worse++
 		}

@@ -77,24 +77,27 @@ func TestTheActionAndTheJobPassTheLinters(t *testing.T) {
 	for i, shown := range workflows {
 		w.Write(fmt.Sprintf(".github/workflows/example-%d.yml", i), strings.Replace(shown, "OWNER/claude-council@REVISION", "./", 1))
 	}
-	workflow := strings.Replace(workflows[0], "- uses: OWNER/claude-council@REVISION", "- id: council\n        uses: ./", 1)
-	workflow += "        with: { flags: --strict, pull-request: 42, github-token: x }\n"
+	var workflow strings.Builder
+	workflow.WriteString(strings.Replace(workflows[0], "- uses: OWNER/claude-council@REVISION", "- id: council\n        uses: ./", 1))
+	workflow.WriteString("        with: { flags: --strict, pull-request: 42, github-token: x }\n")
 	for _, output := range []string{"outcome", "blockers", "report"} {
-		workflow += fmt.Sprintf("      - run: echo '${{ steps.council.outputs.%s }}'\n", output)
+		fmt.Fprintf(&workflow, "      - run: echo '${{ steps.council.outputs.%s }}'\n", output)
 	}
 	w.Write("action.yml", read(t, sandbox.Root(), "action.yml"))
-	w.Write(".github/workflows/council.yml", workflow)
+	w.Write(".github/workflows/council.yml", workflow.String())
 	w.Commit()
 	w.Must(sandbox.Tool(t, "actionlint"), "-shellcheck", shellcheck)
 
-	script := "#!/bin/bash\n"
+	var script strings.Builder
+	script.WriteString("#!/bin/bash\n")
 	for _, step := range a.Runs.Steps {
-		if script += step.Run + "\n"; strings.Contains(step.Run, "${{") {
+		script.WriteString(step.Run + "\n")
+		if strings.Contains(step.Run, "${{") {
 			t.Errorf("an expression is pasted into a script: %s", step.Run)
 		}
 	}
 	gitLab := readGitLabJob(t)
-	w.Write("steps.sh", script+strings.Join(gitLab.Script, "\n")+"\n")
+	w.Write("steps.sh", script.String()+strings.Join(gitLab.Script, "\n")+"\n")
 	w.Must(shellcheck, "steps.sh")
 	if version := strings.TrimPrefix(gitLab.Image, "golang:"); !strings.Contains(read(t, sandbox.Root(), "go.mod"), "\ngo "+version+".") {
 		t.Errorf("%s does not have the Go of go.mod", gitLab.Image)

@@ -59,7 +59,7 @@ func TestHelpShowsTheFlagsThatAct(t *testing.T) {
 	listed := regexp.MustCompile(`(?m)^  --([a-z-]+)|^(With --mode code-review):`)
 	random := regexp.MustCompile(`\b[0-9a-f]{8,}\b`)
 	ignored := regexp.MustCompile(`has no effect|was not used|has no debate|does not apply`)
-	for _, command := range strings.Fields("ask brainstorm challenge vote debate decide review plan panel") {
+	for command := range strings.FieldsSeq("ask brainstorm challenge vote debate decide review plan panel") {
 		t.Run(command, func(t *testing.T) {
 			t.Parallel()
 			w := sandbox.New(t)

@@ -15,7 +15,7 @@ say USER TEXT           comment on the pull request
 reply USER N TEXT       answer in the Nth thread
 resolve USER N          resolve it
 unresolve USER N        open it again
-USER is maintainer, who has write access, or author, member or stranger.`
+USER is maintainer, who has write access, or author, member or stranger`
 
 // Do carries out a command of a scenario or a person, and returns what it prints.
 func (f *Forge) Do(args ...string) (string, error) {

@@ -101,18 +101,19 @@ func (r *repo) sync() bool {
 // Commit pushes a commit to Base or Head, which begins at Base, and returns its name. An empty text deletes a file.
 func (f *Forge) Commit(branch string, files map[string]string) string {
 	defer f.lock()()
-	stream := "commit refs/heads/" + branch + "\ncommitter author <author@example.com> now\ndata 6\nChange\n"
+	var stream strings.Builder
+	stream.WriteString("commit refs/heads/" + branch + "\ncommitter author <author@example.com> now\ndata 6\nChange\n")
 	if parent := cmp.Or(f.repo.tip(branch), f.repo.tip(Base)); parent != "" {
-		stream += "from " + parent + "\n"
+		stream.WriteString("from " + parent + "\n")
 	}
 	for path, content := range files {
 		if content == "" {
-			stream += fmt.Sprintf("D %q\n", path)
+			fmt.Fprintf(&stream, "D %q\n", path)
 		} else {
-			stream += fmt.Sprintf("M 644 inline %q\ndata %d\n%s\n", path, len(content), content)
+			fmt.Fprintf(&stream, "M 644 inline %q\ndata %d\n%s\n", path, len(content), content)
 		}
 	}
-	_, err := f.repo.try(stream, "fast-import", "--quiet", "--date-format=now")
+	_, err := f.repo.try(stream.String(), "fast-import", "--quiet", "--date-format=now")
 	check(err)
 	return f.repo.tip(branch)
 }

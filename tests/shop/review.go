@@ -63,25 +63,27 @@ func judge(q query) string {
 }
 
 func checkClaims(q query) string {
-	reply := "I followed each claim through the code.\n\n" + footerKey.FindString(q.task) + "\n"
+	var reply strings.Builder
+	reply.WriteString("I followed each claim through the code.\n\n" + footerKey.FindString(q.task) + "\n")
 	for _, c := range claim.FindAllStringSubmatch(q.prompt, -1) {
 		for _, f := range faults {
 			switch {
 			case f.Title != c[2]:
 			case f.place(q.prompt) != "":
-				reply += "CHECK: " + c[1] + " | " + f.Check + "\n"
+				reply.WriteString("CHECK: " + c[1] + " | " + f.Check + "\n")
 			default:
-				reply += "CHECK: " + c[1] + " | refuted | " + f.Mended + "\n"
+				reply.WriteString("CHECK: " + c[1] + " | refuted | " + f.Mended + "\n")
 			}
 		}
 	}
-	return reply
+	return reply.String()
 }
 
 func grade(q query) string {
-	reply := "The fix replaces the line that was reported.\n\n"
+	var reply strings.Builder
+	reply.WriteString("The fix replaces the line that was reported.\n\n")
 	for _, line := range toGrade.FindAllStringSubmatch(q.task, -1) {
-		reply += line[1] + ": SAME\n"
+		reply.WriteString(line[1] + ": SAME\n")
 	}
-	return reply
+	return reply.String()
 }

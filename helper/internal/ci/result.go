@@ -37,7 +37,7 @@ func OutcomeOf(run *record.Run) record.Outcome {
 func Publish(cfg *config.Config, run *record.Run, failure *fault.Error) error {
 	outcome, blockers, reportFile := OutcomeOf(run), 0, ""
 	if run != nil && run.Result.Review != nil {
-		blockers = len(slice.Filter(run.Result.Review.Findings, func(f record.Finding) bool { return f.Blocks }))
+		blockers = len(slice.Filter(run.Result.Findings, func(f record.Finding) bool { return f.Blocks }))
 	}
 	if run != nil && run.Dir != "" && !run.Unreported {
 		reportFile = filepath.Join(run.Dir, record.ReportFile)

@@ -42,6 +42,9 @@ func tallyLines(d *record.Decision) []string {
 	switch margin := marginOf(d); {
 	case leadersAgree(d) && (margin != record.MarginClear || d.Comparison == nil):
 		lines = append(lines, "The two best proposals recommend the same, so it matters little which leads.")
+		if margin == record.MarginClear { // otherwise they would be about which one leads
+			lines = append(lines, t.Cautions()...)
+		}
 	case d.Comparison == nil && margin != record.MarginTie:
 		lines = append(append(lines, closeness(d)), t.Cautions()...)
 	default:

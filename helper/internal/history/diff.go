@@ -41,7 +41,7 @@ func readEdits(ctx context.Context, repo git.Repo, hashes []string) (map[string]
 	}
 	out, _, err := repo.Exec(ctx, input.String(), slice.Unique(args)...)
 	edits := map[string][]edit{}
-	for _, record := range strings.Split(out, "\n\x00") {
+	for record := range strings.SplitSeq(out, "\n\x00") {
 		hash, patches, _ := strings.Cut(strings.TrimPrefix(record, "\x00"), "\n")
 		for _, patch := range strings.Split("\n"+patches, "\ndiff --git ")[1:] {
 			if e := readEdit(patch); e.path != "" {

@@ -12,13 +12,14 @@ func TestPhrasings(t *testing.T) {
 		l := newLog()
 		l.add(fix + " " + culprit + "\n" + message)
 		l.add(culprit + " " + strings.Repeat("1", 40) + "\n" + earlier)
-		var kinds string
+		var kinds strings.Builder
 		for _, c := range l.namedCases() {
-			if kinds += string(c.Kind); !c.Certain {
-				kinds += "?"
+			kinds.WriteString(string(c.Kind))
+			if !c.Certain {
+				kinds.WriteString("?")
 			}
 		}
-		return kinds
+		return kinds.String()
 	}
 	for want, messages := range map[string][]string{
 		"named": {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"math/rand/v2"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"unicode"
@@ -106,7 +107,7 @@ func whatLives(t *testing.T, comment string) string {
 			if found := alive.FindString(node.Data); found != "" && node.Parent.Data != "code" {
 				return found
 			}
-		case !strings.Contains(" html head body p ul ol li strong em code pre blockquote hr table thead tbody tr th td ", " "+node.Data+" ") || node.Type != html.ElementNode:
+		case !slices.Contains(strings.Fields("html head body p ul ol li strong em code pre blockquote hr table thead tbody tr th td"), node.Data) || node.Type != html.ElementNode:
 			return "<" + node.Data + ">"
 		case node.Data == "code" && len(node.Attr) > 0 && node.Attr[0].Val != "language-go":
 			return node.Attr[0].Val

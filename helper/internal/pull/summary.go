@@ -100,23 +100,23 @@ var (
 
 // scope says what was reviewed, and by whom.
 func (r Review) scope() string {
-	scope := "As of " + r.commit() + "."
+	scope := []string{"As of " + r.commit() + "."}
 	readable := slice.Filter(r.Result.Judges, func(j record.Judge) bool { return j.Status == record.JudgeOK })
 	if len(readable) > 0 {
 		models := slice.Map(readable, func(j record.Judge) string { return r.modelOf(j.Seat) })
-		scope += " Reviewed by " + r.inline(text.Clip(strings.Join(slice.Unique(models), ", "), 300)+".")
+		scope = append(scope, "Reviewed by "+r.inline(text.Clip(strings.Join(slice.Unique(models), ", "), 300)+"."))
 	}
 	for _, judge := range r.Result.Judges {
 		if judge.Status != record.JudgeOK {
 			// The vendor's own words may name the user's servers and accounts.
 			why := cmp.Or(failureWords[r.Failures[judge.Seat]], statusWords[judge.Status])
-			scope += " No review from " + r.inline(text.Clip(r.modelOf(judge.Seat), 100)+": "+why+".")
+			scope = append(scope, "No review from "+r.inline(text.Clip(r.modelOf(judge.Seat), 100)+": "+why+"."))
 		}
 	}
 	if excluded := slice.Filter(r.Omitted, func(o material.Omission) bool { return o.Cause == material.Excluded }); len(excluded) > 0 {
-		scope += " " + text.Count(len(excluded), "path") + " excluded."
+		scope = append(scope, text.Count(len(excluded), "path")+" excluded.")
 	}
-	return scope + " This is advice from models, and no approval."
+	return strings.Join(scope, " ") + " This is advice from models, and no approval."
 }
 
 // list is a Markdown list within listBytes, or "" if it has no items.

@@ -142,10 +142,11 @@ func formatsOf(t *testing.T, home string, protocol council.Protocol, c circumsta
 	}
 	app, err := council.Open(t.Context(), council.Options{Dir: root, Environ: environ, Providers: providers})
 	must(err)
-	flags := append(map[council.Protocol][]council.Flag{
+	flags := map[council.Protocol][]council.Flag{
 		"vote":   {{Name: "option", Text: "Kafka"}, {Name: "option", Text: answer}, {Name: "all", Text: "true"}},
 		"debate": {{Name: "no-participate", Text: "true"}},
-	}[protocol], council.Flag{Name: "file", Text: "queue.go"})
+	}[protocol]
+	flags = append(flags, council.Flag{Name: "file", Text: "queue.go"})
 	if c.chair != "" {
 		flags = append(flags, council.Flag{Name: "chair", Text: c.chair})
 	}

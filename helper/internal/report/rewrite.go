@@ -115,8 +115,8 @@ func mapStrings[T record.Result | *record.Decision | *record.Run](value T, chang
 func mapInPlace(v reflect.Value, change func(string) string) {
 	switch kind := v.Kind(); {
 	case kind == reflect.Struct:
-		for i := range v.NumField() {
-			if field := v.Field(i); field.CanSet() {
+		for _, field := range v.Fields() {
+			if field.CanSet() {
 				mapInPlace(field, change)
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"claude-council/helper/internal/fault"
 	"claude-council/helper/internal/flags"
@@ -21,7 +22,7 @@ const (
 
 func fixOptions(r *Request) []option {
 	fix := flagOnly("fix", "[ROUNDS]", "have the agent fix the open findings and check again, for up to this many rounds, or 3 without a number", r.setFix)
-	fix.Takes = func(word string) bool { return len(word) == 1 && strings.Contains("0123456789", word) }
+	fix.Takes = func(word string) bool { return len(word) == 1 && unicode.IsDigit(rune(word[0])) }
 	return []option{fix}
 }
 

@@ -12,15 +12,15 @@ import (
 
 // liveWord matches a word that either forge might act on.
 var liveWord = text.Pattern(strings.Join([]string{
-	`@.`,                           // mentions and mail addresses
-	`[#%~][.,;:)]*[^.,;:)]`,        // issues, milestones and labels
-	`[!&^]\d`,                      // merge requests and epics
-	`[$` + "`]",                    // snippets and formulas; a backtick, which could pair with one of ours
-	`(?i:g[hl])-\d|[A-Z]\w+-\d`,    // GH-12, and other trackers' issues
-	`[0-9a-fA-F]{7}`,               // commits
-	`://|(?i:www\.|mailto:|xmpp:)`, // addresses
-	`:[\w+-]+:`,                    // emoji, which may be any picture
-	`\[[\[!]|[\[*]\w+:|/.*>`,       // alerts; GitLab's [[page]], [issue:1], *iteration:1 and group/project>
+	`@.`,                               // mentions and mail addresses
+	`[#%~][.,;:)]*[^.,;:)]`,            // issues, milestones and labels
+	`[!&^]\d`,                          // merge requests and epics
+	`[$` + "`]",                        // snippets and formulas; a backtick, which could pair with one of ours
+	`(?i:g[hl])-\d|[A-Z]\w+-\d`,        // GH-12, and other trackers' issues
+	`(?:\b|_)[[:xdigit:]]{7,}(?:\b|_)`, // commits, but not the middle of "succeeded"
+	`://|(?i:www\.|mailto:|xmpp:)`,     // addresses
+	`:[\w+-]+:`,                        // emoji, which may be any picture
+	`\[[\[!]|[\[*]\w+:|/.*>`,           // alerts; GitLab's [[page]], [issue:1], *iteration:1 and group/project>
 }, "|"))
 
 var (

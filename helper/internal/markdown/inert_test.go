@@ -22,6 +22,7 @@ import (
 func TestInert(t *testing.T) {
 	for _, test := range [][2]string{
 		{"A plain sentence (with 50% of max_size), in C#.", "A plain sentence (with 50% of max_size), in C#."},
+		{"It succeeded, with feedback.", "It succeeded, with feedback."},
 		{"Ask @alice, or (@org/team).", "Ask `@alice`, or (`@org/team`)."},
 		{"Fixes #12, o/r#3, GH-4 and !5; see deadbeef1.", "Fixes `#12`, `o/r#3`, `GH-4` and `!5`; see `deadbeef1`."},
 		{"~bug %v1 &7 $8 :ship:", "`~bug` `%v1` `&7` `$8` `:ship`:"},

@@ -39,3 +39,6 @@ func (c *Council) Route(ctx context.Context, words string, flags ...flags.Value)
 	}
 	return c.applyLimits(req)
 }
+
+// NamesSeat reports whether a word is clearly the name of a provider, a model or a roster.
+func (c *Council) NamesSeat(word string) bool { return c.roster.NamesSeat(word) }

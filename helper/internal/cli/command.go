@@ -101,7 +101,7 @@ func (in *invocation) execute(ctx context.Context, c command, args []string) err
 		return err
 	}
 	format := in.given.Get(request.FormatFlag.Name)
-	in.cfg, in.command, in.format = cfg, c.name, strings.ToLower(strings.TrimSpace(format))
+	in.cfg, in.command, in.format = cfg, c.name, request.FormatName(format)
 	switch {
 	case !c.hidden && slices.Contains(in.words, ""):
 		// An unset shell variable must not turn `review "$BRANCH"` into a review of something else.

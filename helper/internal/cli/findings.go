@@ -59,6 +59,9 @@ func (opts *dismissOptions) run(ctx context.Context, in *invocation) (shortOutpu
 	if err := hook.CheckMayDismiss(in.cfg); err != nil {
 		return shortOutput{}, err
 	}
+	if err := in.checkOneFinding(ctx); err != nil {
+		return shortOutput{}, err
+	}
 	f, err := in.council.Dismiss(ctx, id, reason)
 	return shortOutput{f, fmt.Sprintf("Dismissed: %s\nThat lasts until its code changes, or until `council dismiss --undo %s`.\n", findingSummary(f), f.ID)}, err
 }

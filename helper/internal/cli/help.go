@@ -13,7 +13,6 @@ import (
 	plugin "claude-council"
 	"claude-council/helper/internal/fault"
 	"claude-council/helper/internal/flags"
-	"claude-council/helper/internal/protocol/registry"
 	"claude-council/helper/internal/slice"
 	"claude-council/helper/internal/text"
 )
@@ -151,26 +150,4 @@ func (in *invocation) overview(call *urfave.Context) error {
 	found := cmp.Or(strings.Join(checkup.Seated(), ", "), "none; `council status` shows how to add one")
 	fmt.Fprintf(in.Stdout, "Providers found: %s\n\n", found)
 	return urfave.ShowAppHelp(call)
-}
-
-// plainWords need no quotes in a shell.
-var plainWords = text.Pattern(`^\w[\w ./-]{0,80}$`)
-
-func unknownCommand(name string, args ...string) error {
-	unknown := fault.New(fault.BadArg, "unknown command %q", text.Clip(name, 80))
-	if name == "search" || name == "find" {
-		words := strings.Join(args, " ")
-		if !plainWords().MatchString(words) {
-			words = "WORDS"
-		}
-		return unknown.Hint("to search your runs, write: council result %s", words)
-	}
-	if router := registry.Router(); strings.Contains(name, ":") || name == "this" {
-		prefix, _, _ := strings.Cut(strings.ToLower(name), ":")
-		if p := cmp.Or(router.Prefixes[prefix], router.Prefixes["council "+prefix]); p != "" {
-			return unknown.Hint("in a terminal, write: council %s \"…\"", p)
-		}
-	}
-	return unknown.Hint("to ask a question, write: council ask \"…\"; `council --help` lists the commands").
-		Suggest(strings.ToLower(name), commandNames())
 }

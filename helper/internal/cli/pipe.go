@@ -25,14 +25,14 @@ func (p quietPipe) Write(data []byte) (int, error) {
 }
 
 // pipeStartWait is how long a command such as `gh pr diff` has to start printing.
-// It cannot be for ever, since some callers leave an open pipe and send nothing.
+// Outside a terminal it cannot be for ever, since some callers leave an open pipe and send nothing.
 const pipeStartWait = 3 * time.Second
 
 const unreadInput = "Standard input was not read. To attach it, add --stdin."
 
 // readOwnInput returns what was piped or redirected to this very command, or nil if that is nothing but space.
 // idle reports that such a pipe was given its time, and stayed silent.
-func (in *invocation) readOwnInput(ctx context.Context) (data []byte, idle bool, err error) {
+func (in *invocation) readOwnInput(ctx context.Context, req request.Request) (data []byte, idle bool, err error) {
 	file, ok := in.Stdin.(*os.File)
 	if !ok || in.given.Get("stdin") == "false" {
 		return nil, false, nil
@@ -49,18 +49,46 @@ func (in *invocation) readOwnInput(ctx context.Context) (data []byte, idle bool,
 		defer func() { _, _ = file.Seek(0, io.SeekStart) }()
 	case !isPipe(info) || !isOwnPipe(ctx, info, in.caller):
 		return nil, false, nil
-	case !in.hasInput(ctx, pipeStartWait):
-		if _, open := peekPipe(file); open && info.Mode()&os.ModeSocket == 0 {
-			in.notify("nothing came on standard input in %s, so it is left out; --stdin waits for it, and </dev/null spares the wait", pipeStartWait)
+	case info.Mode()&os.ModeSocket != 0:
+		if !in.hasInput(ctx, 0) {
+			return nil, true, nil
 		}
+	case in.isWatched() && isShell(ctx, info, in.caller):
+		// Someone typed this pipe, and can see that a slow command is waited for.
+	case !in.hasInput(ctx, pipeStartWait):
+		if _, open := peekPipe(file); !open {
+			return nil, true, in.emptyInput(ctx, info, req)
+		}
+		in.notify("nothing came on standard input in %s, so it is left out; --stdin waits for it, and </dev/null spares the wait", pipeStartWait)
 		return nil, true, nil
 	}
 	defer time.AfterFunc(pipeStartWait, func() { in.notify("waiting for standard input to end") }).Stop()
 	data, err = in.readStdin(ctx, "the attachment", app.MaxInputBytes)
-	if len(bytes.TrimSpace(data)) == 0 {
+	switch {
+	case err != nil:
 		return nil, false, err
+	case len(bytes.TrimSpace(data)) == 0:
+		return nil, false, in.emptyInput(ctx, info, req)
 	}
 	return data, false, nil
+}
+
+// emptyInput refuses to pay for a run whose piped material is missing. A script, which may mean it, only gets a notice.
+func (in *invocation) emptyInput(ctx context.Context, input os.FileInfo, req request.Request) error {
+	if !isShell(ctx, input, in.caller) {
+		return nil // other programs leave an empty pipe to whatever they start
+	}
+	const advice = "if the command before the pipe prints to standard error, write 2>&1 before the |"
+	if in.isWatched() && !req.DryRun && !req.HasAttachment() && !req.SelectsChange() {
+		return fault.New(fault.BadArg, "standard input was empty, so no model was asked").Hint(advice)
+	}
+	in.notify("standard input was empty, so nothing of it is attached; %s", advice)
+	return nil
+}
+
+// isWatched reports whether all output goes to a person's terminal.
+func (in *invocation) isWatched() bool {
+	return !in.byHost() && in.env.Get("CI") == "" && isTerminal(in.Stdout) && isTerminal(in.Stderr)
 }
 
 // isOfPull reports whether a request reviews a pull request, which takes no other input.

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"os"
+	"slices"
 	"time"
 )
 
@@ -21,6 +22,12 @@ func isOwnPipe(ctx context.Context, pipe os.FileInfo, caller int) bool {
 			return true
 		}
 	}
+}
+
+// isShell reports whether the calling process is a shell, where a pipe is there only if someone wrote it.
+func isShell(ctx context.Context, pipe os.FileInfo, caller int) bool {
+	held, err := inspectCaller(ctx, pipe, caller)
+	return err == nil && slices.Contains([]string{"sh", "ash", "dash", "bash", "zsh", "ksh", "fish", "tcsh", "nu", "pwsh"}, held.program)
 }
 
 // callersHold says how the calling process holds the reading end of a pipe.

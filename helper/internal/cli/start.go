@@ -62,6 +62,9 @@ func (in *invocation) startProtocol(ctx context.Context, p request.Protocol) err
 	if err != nil {
 		return err
 	}
+	if err := in.checkSeatList(req); err != nil {
+		return err
+	}
 	return in.startWithInput(ctx, req)
 }
 
@@ -71,7 +74,7 @@ func (in *invocation) startWithInput(ctx context.Context, req request.Request) (
 	if req.Stdin {
 		req.Input, err = in.readStdin(ctx, "the attachment", app.MaxInputBytes)
 	} else if !in.isOfPull(ctx, req) {
-		req.Input, hasWaited, err = in.readOwnInput(ctx)
+		req.Input, hasWaited, err = in.readOwnInput(ctx, req)
 		req.Stdin = req.Input != nil
 	}
 	if err != nil {
@@ -155,9 +158,16 @@ func (opts *runOptions) readRequest(ctx context.Context, in *invocation) (reques
 	if opts.stagedDir != "" {
 		return in.council.RouteStaged(ctx, opts.stagedDir, given...)
 	}
+	const forPeople = `run is for hosts, which pipe the words in; to ask, write council ask "…", and to list your runs, council result`
+	if isTerminal(in.Stdin) {
+		return request.Request{}, fault.New(fault.StdinTTY, "the question should come on standard input, which is a terminal").Hint(forPeople)
+	}
 	data, err := in.readStdin(ctx, "the question", request.MaxQuestionBytes)
 	if err != nil {
 		return request.Request{}, err
+	}
+	if len(data) == 0 && len(in.given) == 0 {
+		return request.Request{}, fault.New(fault.BadArg, "there is no question").Hint(forPeople)
 	}
 	words, valid := text.Decode(data)
 	if !valid {

@@ -199,7 +199,7 @@ func readValue(spec Spec, arg string, following []string) (value Value, tookNext
 		return Value{Name: spec.Name}, false, nil
 	default:
 		return value, false, fault.New(fault.BadArg, "--%s needs a value", spec.Name).
-			Hint("write --%s %s", spec.Name, spec.Arg)
+			Hint("%s", strings.TrimSuffix("write --"+spec.Name+" "+spec.Arg+": "+spec.Usage, ": "))
 	}
 }
 
@@ -210,17 +210,38 @@ func Switch(s string) (on, ok bool) {
 	return on, on || slices.Contains([]string{"false", "0", "no", "off"}, s)
 }
 
+// elsewhere has the next step for flags that people expect, and that a command does not have.
+var elsewhere = []struct {
+	names []string
+	hint  string
+}{
+	{[]string{"staged", "cached"}, "it belongs to `council review`; elsewhere, pipe `git diff --staged` in with --stdin"},
+	{[]string{"pr", "mr", "pull-request", "merge-request"}, "a pull request needs no flag; write, for example: council review 42"},
+	{[]string{"copy", "clipboard"}, "pipe the report to your clipboard's program, as in: council result last --format markdown | pbcopy"},
+	{[]string{"continue", "resume"}, "to go on from the last run, write: council ask --follow last \"…\""},
+}
+
 // Unknown is the error for an argument that is none of the flags.
 func Unknown(specs []Spec, arg string) error {
 	given, _, _ := strings.Cut(arg, "=")
 	err := fault.New(fault.BadArg, "unknown flag %s", given)
-	if given == "--staged" || given == "--cached" {
-		return err.Hint("it belongs to `council review`; elsewhere, pipe `git diff --staged` in with --stdin")
+	for _, known := range elsewhere {
+		if slices.Contains(known.names, nameOf(arg)) {
+			return err.Hint("%s", known.hint)
+		}
 	}
-	if near, ok := nearest(specs, arg); ok {
+	near, isNear := nearest(specs, arg)
+	_, takesQuestion := Find(specs, "--prompt")
+	switch {
+	case isNear && takesQuestion:
 		return err.Hint("did you mean --%s? If it belongs to the question, put -- before the question", near)
+	case isNear:
+		return err.Hint("did you mean --%s?", near)
+	case takesQuestion:
+		return err.Hint("--help lists the flags; if it belongs to the question, put -- before the question")
+	default:
+		return err.Hint("--help lists the flags")
 	}
-	return err.Hint("--help lists the flags; if it belongs to the question, put -- before the question")
 }
 
 // nearest returns the flag of which arg may be a misspelling.

@@ -20,6 +20,14 @@ const MaxSeats = 1000
 // Formats are the values of --format.
 var Formats = []string{"brief", "markdown", "json", "toon", "html", "sarif", "github", "codequality", "rounds"}
 
+// FormatName returns a value of --format as Formats spells it.
+func FormatName(value string) string {
+	if value = strings.ToLower(strings.TrimSpace(value)); value == "md" {
+		return "markdown"
+	}
+	return value
+}
+
 var options = slices.Concat(
 	inGroup("What is sent", optionsOf(materialOptions)),
 	inGroup("Who answers", optionsOf(seatOptions)),
@@ -38,7 +46,7 @@ var options = slices.Concat(
 
 // ProvidersFlag is shared with the commands that check or choose seats without starting a run.
 var ProvidersFlag = flags.Spec{
-	Name: "providers", Aliases: []string{"models", "m"}, Arg: "SEATS", Setting: true, Variable: "COUNCIL_PROVIDERS",
+	Name: "providers", Aliases: []string{"models", "model", "m"}, Arg: "SEATS", Setting: true, Variable: "COUNCIL_PROVIDERS",
 	Usage: "seat these, separated by commas: provider[:model][@effort], a model's name or a roster's", Default: "those that are set up",
 }
 
@@ -127,7 +135,7 @@ func outputOptions(r *Request) []option {
 	return []option{
 		setting("quiet", "", "show the result without the answers", setSwitch(&r.Quiet), "q"),
 		flagOnly("output", "PATH", "also write the whole report to this file, in the format of its extension", setText(&r.Output), "o"),
-		shared(FormatFlag, setChoice(&r.Format, Formats...)),
+		shared(FormatFlag, func(value string) error { return setChoice(&r.Format, Formats...)(FormatName(value)) }),
 		flagOnly("async", "", "print the run's id at once, and go on in the background", setSwitch(&r.Async)),
 		flagOnly("dry-run", "", "show what would be sent and to whom, and call nobody", setSwitch(&r.DryRun)),
 		setting("no-pane", "", "open no side pane when a host runs the council in tmux", setSwitch(&r.NoPane)).fromEnv("COUNCIL_NO_PANE"),

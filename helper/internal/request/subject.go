@@ -209,9 +209,13 @@ func (s Subject) readFocus(ctx context.Context, r *Request, words []string) erro
 				Hint("write --diff=RANGE, or --diff='COMMIT^!' for one commit, and fetch its commits if git does not know them")
 		}
 	}
+	near := s.nearBranch(ctx, r.Question)
 	switch {
 	case alone && s.isBranch(ctx, "origin/"+words[0]):
 		return fault.New(fault.BadArg, "there is no branch %q here", words[0]).Hint("did you mean --base origin/%s?", words[0])
+	case near != "" && (r.Diff || isTypo(words[0], near) || fileLike().MatchString(words[0])):
+		return fault.New(fault.BadArg, "there is no branch %q here", words[0]).
+			Hint("did you mean `council review %s`? If it is what to look at, add a word, as in \"check %s\"", near, words[0])
 	case alone && fileLike().MatchString(words[0]):
 		return s.noSuchFile(words[0])
 	case alone && (r.Diff || slices.Contains(trunkNames, words[0])):
@@ -219,6 +223,8 @@ func (s Subject) readFocus(ctx context.Context, r *Request, words []string) erro
 			Hint("`git branch --all` lists the branches; in CI, check out with fetch-depth: 0")
 	case s.Config.Repo != nil && s.meansWholeBranch(ctx, r.Question):
 		return s.takeCurrentBranch(ctx, r)
+	case near != "":
+		r.Warnings = append(r.Warnings, fmt.Sprintf("%s was read as what to look at, and not as the branch %s.", text.Code(words[0]), text.Code(near)))
 	}
 	r.Mentioned = slices.DeleteFunc(s.mentionedPaths(ctx, r.Question), func(path string) bool { return !filetype.IsSource(path) })
 	r.Files, r.Diff = append(r.Files, r.Mentioned...), true
@@ -286,20 +292,21 @@ var lineNumbers = text.Pattern(`:\d+(?:[-:]\d+)?$`)
 // maxWords limits the search for paths in a long question.
 const maxWords = 2000
 
-func (s Subject) exists(word string) bool {
+// Exists reports whether a word is a path, with or without line numbers.
+func (s Subject) Exists(word string) bool {
 	_, err := os.Stat(s.Config.Resolve(lineNumbers().ReplaceAllString(word, "")))
 	return word != "" && err == nil
 }
 
 // onlyPaths returns the paths that the words consist of, or nil if they are anything else.
 func (s Subject) onlyPaths(question string) []string {
-	if name := strings.TrimPrefix(question, "@"); !strings.Contains(name, "\n") && s.exists(name) {
+	if name := strings.TrimPrefix(question, "@"); !strings.Contains(name, "\n") && s.Exists(name) {
 		return []string{name}
 	}
 	words := strings.Fields(question)
 	for i, word := range words {
 		words[i] = strings.TrimPrefix(word, "@")
-		if !s.exists(words[i]) {
+		if !s.Exists(words[i]) {
 			return nil
 		}
 	}

@@ -120,6 +120,7 @@ func (r *Roster) wrapAPI(client *api.Client, fallbackModel string, seat record.S
 		return failing(setupError(provider.Model, "no model is named", "set %s_MODEL, or write the seat as %s:MODEL", e.Prefix, e.Name))
 	}
 	client.Memory = with.Refusals
+	client.ModelInSeat = !seat.DefaultModel && seat.Model != r.cfg.ProviderSetting(e.Name, "model").Text
 	p := r.metered(wrap.Redact(client, with.Redactor), seat)
 	if e.Custom || e.Dialect == "ollama" {
 		p = wrap.CheckWindow(p, e.MaxTokens)

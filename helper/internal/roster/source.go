@@ -119,7 +119,7 @@ func (r *Roster) Source(name string) (Source, error) {
 		return source, err
 	}
 	return Source{}, fault.New(fault.BadArg, "unknown provider %q", name).
-		Hint("use one of %s, or set %s_BASE_URL and %[2]s_MODEL for a compatible server",
+		Hint("use one of %s, or a model that `council models` lists; for a compatible server, set %s_BASE_URL and %[2]s_MODEL",
 			strings.Join(r.Names(), ", "), config.Variable(name)).
 		Suggest(name, r.Names())
 }

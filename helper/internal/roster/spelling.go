@@ -5,9 +5,12 @@ import (
 	"slices"
 	"strings"
 
+	"claude-council/helper/internal/catalog"
 	"claude-council/helper/internal/config"
 	"claude-council/helper/internal/fault"
 	"claude-council/helper/internal/record"
+	"claude-council/helper/internal/slice"
+	"claude-council/helper/internal/text"
 )
 
 // CheckRosters refuses a named roster that hides a provider, or that names another roster.
@@ -31,6 +34,23 @@ func (r *Roster) CheckRosters() error {
 func (r *Roster) isUnknown(name string) bool {
 	_, err := r.Source(name)
 	return name != record.HostProvider && err != nil && fault.From(err).Code == fault.BadArg
+}
+
+// NamesSeat reports whether a word is clearly a seat: a provider that is set up, a roster, or a model
+// whose name shows its vendor. A loose name such as "fast" or "code" is an ordinary word too.
+func (r *Roster) NamesSeat(word string) bool {
+	name, _, _ := strings.Cut(word, "@")
+	name, model, _ := strings.Cut(name, ":")
+	if strings.ContainsAny(word, " \t\n?") {
+		return false
+	}
+	if source, err := r.Source(name); err == nil {
+		return source.Missing == nil || model != ""
+	}
+	_, isRoster := r.cfg.Rosters()[word]
+	_, hasVendor := catalog.VendorOf(name)
+	_, isModel := r.findModel(name)
+	return isRoster || hasVendor && isModel
 }
 
 // Resolve writes a seat that was given by its model alone, such as "opus@high", as provider:model@effort.
@@ -67,8 +87,14 @@ func (r *Roster) unknownSeat(spec string, err error) error {
 	if resolved, err := r.Resolve(spec); err == nil && resolved != spec {
 		return f.Hint("that is a model, and here a seat starts with its provider: write %s", resolved)
 	}
-	if !config.IsIdentifier(strings.ToLower(spec)) {
+	name := strings.ToLower(spec)
+	_, nearProvider := text.Nearest(name, r.Names())
+	if !config.IsIdentifier(name) || !nearProvider && strings.ContainsAny(name, "0123456789") {
 		f = f.Hint("write a seat as provider or provider:model; `council models` lists both")
 	}
-	return f.Suggest(strings.ToLower(spec), slices.Sorted(maps.Keys(r.cfg.Rosters())))
+	models := slice.Map(catalog.Models(), func(m catalog.Model) string { return m.ID })
+	if near, ok := text.Nearest(name, models); ok && !nearProvider && near != name {
+		f = f.Hint("did you mean %s? `council models` lists the models", near)
+	}
+	return f.Suggest(name, slices.Sorted(maps.Keys(r.cfg.Rosters())))
 }

@@ -202,7 +202,7 @@ func (c *call) limitReached(a *answer) (message, help string) {
 	case c.cap.loweredBy == balanceLimit:
 		return fmt.Sprintf("the server had only %d tokens left for the answer", c.cap.tokens), c.helpAddCredit()
 	case c.cap.loweredBy == outputLimit || c.capField == "":
-		return "the model's own output limit was reached", "ask for a shorter answer, or choose another model with " + c.Prefix + "_MODEL"
+		return "the model's own output limit was reached", "ask for a shorter answer, or " + c.helpAnotherModel()
 	case c.stoppedByCaller(a):
 		return fmt.Sprintf("the budget allowed only %d tokens of answer, and reasoning counts toward them", c.cap.allowed), "raise --budget"
 	}

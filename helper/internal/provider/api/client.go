@@ -28,6 +28,8 @@ type Client struct {
 	dialect dialect
 	// Memory keeps what a model has refused, so that later calls and runs leave it out at once. It may be nil.
 	Memory *wrap.DiskCache
+	// ModelInSeat is set if the seat names the model, as in openai:MODEL, so that no variable would change it.
+	ModelInSeat bool
 }
 
 // New checks the endpoint's address and dialect.

@@ -64,11 +64,11 @@ func (c *Client) nextStep(kind provider.Kind, p *serverError, model string) stri
 	case kind == provider.Quota:
 		return c.helpAddCredit()
 	case p.noQuotaForModel():
-		return "the plan behind " + c.KeyVar + " has no quota for this model; set " + c.Prefix + "_MODEL to one that it includes, or turn on billing"
+		return "the plan behind " + c.KeyVar + " has no quota for this model; " + c.helpSetModel("one that it includes") + ", or turn on billing"
 	case kind == provider.Model && c.isOllama():
-		return "run `ollama pull " + model + "`, or set " + c.Prefix + "_MODEL to an installed model"
+		return "run `ollama pull " + model + "`, or " + c.helpSetModel("an installed model")
 	case kind == provider.Model:
-		return "set " + c.Prefix + "_MODEL to a model that this account can use"
+		return c.helpSetModel("a model that this account can use") + "; `council models` lists the models"
 	case kind == provider.TooLarge && p.imageTooLarge():
 		return helpSmallerImage
 	case kind == provider.TooLarge && p.mentions("per minute"):
@@ -152,8 +152,23 @@ const (
 	helpSmallerImage = "scale the image down, or crop it"
 )
 
+// helpSetModel says how to change to a model of some kind, in the place where this one was chosen.
+func (c *Client) helpSetModel(kind string) string {
+	if c.ModelInSeat {
+		return "write -m " + c.Name + ":MODEL with " + kind
+	}
+	return "set " + c.Prefix + "_MODEL to " + kind
+}
+
+func (c *Client) helpAnotherModel() string {
+	if c.ModelInSeat {
+		return "choose another model with -m " + c.Name + ":MODEL"
+	}
+	return "choose another model with " + c.Prefix + "_MODEL"
+}
+
 func (c *Client) helpAskAgain() string {
-	return "ask again, or choose another model with " + c.Prefix + "_MODEL"
+	return "ask again, or " + c.helpAnotherModel()
 }
 
 func (c *Client) helpAddCredit() string {
@@ -161,7 +176,7 @@ func (c *Client) helpAddCredit() string {
 }
 
 func (c *Client) helpAttachLess() string {
-	return "attach less material, or set " + c.Prefix + "_MODEL to a model with a larger context window"
+	return "attach less material, or " + c.helpSetModel("a model with a larger context window")
 }
 
 func (c *Client) helpCheckAddress() string {

@@ -106,11 +106,11 @@ func TestLiveLongAnswer(t *testing.T) {
 			atMost(t, what+"reflow", untilShown(p, `^╰─{48}╯╰`), 200, "ms")
 
 			p.Press("C-c")
-			p.Await("COUNCIL_DONE")
+			p.Await("Report:")
 			p.Type("clear; council ask -m openai Again?")
 			p.Await("querying")
 			start <- fakevendor.Reply{Text: long}
-			record(what+"whole answer to scrollback", untilShown(p, "COUNCIL_DONE ok=1"), "ms")
+			record(what+"whole answer to scrollback", untilShown(p, "1 of 1 seat answered"), "ms")
 		})
 	}
 }

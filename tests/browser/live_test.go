@@ -47,7 +47,7 @@ func TestPicturesOfTheLiveView(t *testing.T) {
 			pane := terminal.Start(t, w, shot.width, shot.height)
 			pane.Type(fmt.Sprintf("%q --roles performance,scalability,simplicity", filepath.Join(sandbox.Root(), "scripts", "demo")))
 			screen := pane.AwaitWith([]string{"-e"}, "anthropic would make UUIDv7", "Next, change orders", "esc close")
-			pane.Await("COUNCIL_DONE")
+			pane.Await("Report:")
 
 			page := fmt.Sprintf(`<meta charset=utf-8><style>
 body { margin: %dpx; background: %s; color: %s; font: 15px/%[5]dpx "DejaVu Sans Mono", Menlo, monospace }

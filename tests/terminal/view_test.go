@@ -97,7 +97,7 @@ func TestAnswersStreamSideBySideAndReflow(t *testing.T) {
 	awaitBorders(t, p, 90)
 
 	p.Press("C-c")
-	p.Await(`COUNCIL_DONE .* exit=130`)
+	p.Await(`^exit 130`)
 	s.awaitRun(t, "interrupted", 1)
 	if left, _ := filepath.Glob(filepath.Join(sandbox.RunsPattern(s.Home), "*", "streams")); len(left) > 0 {
 		t.Errorf("%v was left behind", left)
@@ -124,8 +124,8 @@ func TestTheResultStaysInTheScrollback(t *testing.T) {
 	p.Await(`So says openai`, `esc close`)
 	s.release()
 	p.Await(`^exit 0`)
-	want := regexp.MustCompile(`(?s)\nbefore\n.*Council ask: \d answers? to.*│ So says openai\..*│ So says gemini\..*COUNCIL_DONE ok=3`)
-	if back := p.Scrollback(); !want.MatchString(back) || strings.Contains(back, "esc close") {
+	want := regexp.MustCompile(`(?s)\nbefore\n.*Council ask: \d answers? to.*│ So says openai\..*│ So says gemini\..*3 of 3 seats answered`)
+	if back := p.Scrollback(); !want.MatchString(back) || strings.Contains(back, "COUNCIL_DONE") || strings.Contains(back, "esc close") {
 		t.Errorf("the scrollback is:\n%s", back)
 	}
 	if report := regexp.MustCompile(`Report: (.*)`).FindStringSubmatch(p.Screen("-J", "-S", "-")); report == nil {
@@ -186,7 +186,7 @@ func TestARunGoesOnInTheShellsBackground(t *testing.T) {
 	p.Type(`bg; council ask --chair none 'Or neither?' &`)
 	p.Await(`council: run \S+neither`)
 	s.release()
-	p.AwaitWith([]string{"-S", "-"}, `(?s)COUNCIL_DONE ok=3.*COUNCIL_DONE ok=3`)
+	p.AwaitWith([]string{"-S", "-"}, `(?s)3 of 3 seats answered.*3 of 3 seats answered`)
 }
 
 func TestOneSeatCanBeReadAlone(t *testing.T) {
@@ -206,15 +206,16 @@ func TestOneSeatCanBeReadAlone(t *testing.T) {
 	p.Await(`╭─ openai.*╭─ anthropic`)
 }
 
-// record keeps every byte that is written to the pane from now on.
-func record(t *testing.T, p Pane) (until func(want string) string) {
+// record keeps every byte that is written to the pane from now on. untilExit returns them once the command has ended.
+func record(t *testing.T, p Pane) (untilExit func() string) {
 	path := filepath.Join(t.TempDir(), "bytes")
 	p.Tmux("pipe-pane", "-t", p.ID, "cat >'"+path+"'")
-	return func(want string) string {
+	exited := regexp.MustCompile(`exit \d`)
+	return func() string {
 		t.Helper()
 		var data []byte
-		if !sandbox.Eventually(func() bool { data, _ = os.ReadFile(path); return strings.Contains(string(data), want) }) {
-			t.Fatalf("%q was never written, in:\n%q", want, data)
+		if !sandbox.Eventually(func() bool { data, _ = os.ReadFile(path); return exited.Match(data) }) {
+			t.Fatalf("the command never ended, in:\n%q", data)
 		}
 		return string(data)
 	}
@@ -229,7 +230,7 @@ func TestAModelCannotCommandTheTerminalOrShowAKey(t *testing.T) {
 	p.Await(`(?s)last.*last`)
 	p.Press("C-c")
 	for _, sequence := range []string{"\x1b]2;", "\x1b]52", "\x1b[8m", sandbox.KeyPrefix} {
-		if strings.Contains(written("COUNCIL_DONE"), sequence) {
+		if strings.Contains(written(), sequence) {
 			t.Errorf("%q reached the terminal", sequence)
 		}
 	}
@@ -254,7 +255,7 @@ func TestColoursFollowTheBackground(t *testing.T) {
 			p.Await(`var x = 1`)
 			p.AwaitWith([]string{"-e"}, c.want+`.{0,8}● openai`)
 			s.release()
-			all := written("COUNCIL_DONE")
+			all := written()
 			if colour := regexp.MustCompile(`\x1b\[[\d;]*[349]\d(;[\d;]*)?m`).FindString(all); c.want == "" && colour != "" {
 				t.Errorf("there is a colour: %q", colour)
 			}
@@ -288,7 +289,7 @@ func TestITerm2IsToldHowTheRunStands(t *testing.T) {
 				s.release()
 			}
 			for _, sequence := range []string{yellow, green, red, bounce, mark} {
-				if n := strings.Count(written("COUNCIL_DONE"), sequence); n != c.want[sequence] {
+				if n := strings.Count(written(), sequence); n != c.want[sequence] {
 					t.Errorf("%q came %d times, want %d", sequence, n, c.want[sequence])
 				}
 			}

@@ -7,6 +7,7 @@ import (
 	"claude-council/helper/internal/catalog"
 	"claude-council/helper/internal/fault"
 	"claude-council/helper/internal/protocol/registry"
+	"claude-council/helper/internal/provider"
 	"claude-council/helper/internal/record"
 	"claude-council/helper/internal/report"
 	"claude-council/helper/internal/request"
@@ -54,6 +55,24 @@ func (c *Council) Check(ctx context.Context, req request.Request, probe Probe) (
 		checkup.Providers = append(checkup.Providers, roster.Status{Name: seat.Provider, Model: seat.Model, Seated: candidate.LeftOut == "", LeftOut: candidate.LeftOut})
 	}
 	return checkup, nil
+}
+
+// CheckKeys sets the Problem of each destination whose API refuses its key. It costs nothing.
+func (c *Council) CheckKeys(ctx context.Context, destinations []Destination) {
+	var candidates []roster.Candidate
+	for _, d := range destinations {
+		if source, err := c.roster.Source(d.Provider); err == nil && source.CLI == nil && d.Problem == "" {
+			source.Found = true
+			candidates = append(candidates, roster.Candidate{Source: source})
+		}
+	}
+	for _, status := range c.roster.Check(ctx, candidates, false) {
+		for i, d := range destinations {
+			if d.Provider == status.Name && status.State == provider.Unauthenticated {
+				destinations[i].Problem = status.Detail + "; " + status.Fix
+			}
+		}
+	}
 }
 
 // Models lists the models that can be seated, with their vendors, windows and prices. It costs nothing.

@@ -10,8 +10,10 @@ import (
 	"strings"
 
 	"claude-council/helper/internal/atomicfile"
+	"claude-council/helper/internal/config"
 	"claude-council/helper/internal/eval"
 	"claude-council/helper/internal/fault"
+	"claude-council/helper/internal/program"
 	"claude-council/helper/internal/record"
 	"claude-council/helper/internal/report"
 	"claude-council/helper/internal/store"
@@ -102,9 +104,7 @@ func (c *Council) isStream(path string) bool {
 	if err != nil {
 		return false
 	}
-	summary, err := os.Stat(c.cfg.Env.Get("GITHUB_STEP_SUMMARY"))
-	isSummary := err == nil && os.SameFile(info, summary)
-	return isSummary || !info.Mode().IsRegular() || descriptorPath().MatchString(path)
+	return isSameFile(path, c.cfg.Env.Get("GITHUB_STEP_SUMMARY")) || !info.Mode().IsRegular() || descriptorPath().MatchString(path)
 }
 
 // standardStream returns this process's standard output or error, if path names it.
@@ -129,7 +129,22 @@ func (c *Council) render(w io.Writer, run *record.Run, format string, reader vie
 
 // Reader describes who reads this council's reports.
 func (c *Council) Reader() view.Reader {
-	return view.Reader{Host: c.cfg.Host, Launcher: cmp.Or(c.cfg.Env.Get("COUNCIL_LAUNCHER"), "council")}
+	return view.Reader{Host: c.cfg.Host, Launcher: c.launcher()}
+}
+
+// launcher is how the reader calls the helper. A host's permission rules need the whole path, and a batch file its own quoting.
+func (c *Council) launcher() string {
+	path := c.cfg.Env.Get("COUNCIL_LAUNCHER")
+	if path == "" || c.cfg.Host == config.Terminal && !program.IsBatch(path) && isSameFile(path, c.cfg.Env.LookPath("council")) {
+		return "council"
+	}
+	return path
+}
+
+func isSameFile(a, b string) bool {
+	first, err := os.Stat(a)
+	second, secondErr := os.Stat(b)
+	return err == nil && secondErr == nil && os.SameFile(first, second)
 }
 
 // fileReader is Reader for a report that is written to a file, and so may be passed on.

@@ -35,7 +35,7 @@ func (c *Council) Preview(ctx context.Context, req request.Request) (*report.Pre
 		}
 	}
 	preview := &report.Preview{
-		DryRun: true, Protocol: j.run.Protocol, Round: first.Name, Seats: j.run.Seats, Chair: j.run.Chair,
+		DryRun: true, Protocol: j.run.Protocol, Question: j.run.Question, Round: first.Name, Seats: j.run.Seats, Chair: j.run.Chair,
 		Prompts: []report.Outgoing{}, Material: j.run.Material, Saw: j.run.Saw, Warnings: j.run.Warnings,
 	}
 	if j.run.Request.Post {
@@ -91,7 +91,7 @@ type Destination struct {
 	Fallback string `json:"fallback,omitempty"`
 	// ByHost is set for a seat whose calls would be tasks for the host.
 	ByHost bool `json:"-"`
-	// Problem says why its calls would fail without being made, or is "".
+	// Problem says why its calls would fail, or is "".
 	Problem string `json:"problem"`
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"claude-council/helper/internal/fault"
 	"claude-council/helper/internal/record"
+	"claude-council/helper/internal/report"
 	"claude-council/helper/internal/request"
 	"claude-council/helper/internal/store"
 	"claude-council/helper/internal/text"
@@ -64,6 +65,9 @@ func (c *Council) createRun(ctx context.Context, req request.Request, gate bool)
 	moved := c.moveOldRuns(ctx)
 	if j, err = c.prepare(ctx, req, gate); err != nil {
 		return nil, err
+	}
+	if notice := report.TakenAsGeneral(j.run.Question, j.run.Material); notice != "" {
+		c.notify(notice)
 	}
 	if moved != "" {
 		j.run.Warn(moved)

@@ -78,7 +78,10 @@ func Main(p Process) int {
 	if run := in.reported; run != nil {
 		seats := run.Participation()
 		done := fmt.Sprintf("COUNCIL_DONE ok=%d total=%d elapsed=%.1fs exit=%d version=%s", seats.Whole, seats.Seats, run.Seconds, code, plugin.Version())
-		fmt.Fprintln(p.Stderr, done)
+		// The line is for scripts. To a person it looks like an error.
+		if env.Host() != config.Terminal || env.Get("CI") != "" || !isTerminal(p.Stdout) || !isTerminal(p.Stderr) {
+			fmt.Fprintln(p.Stderr, done)
+		}
 		if run.Protocol == request.Panel && !run.Request.Composed {
 			fmt.Fprintln(p.Stderr, "[codex-council] CODEX_"+done) // what users of that tool wait for
 		}

@@ -72,7 +72,9 @@ func (opts *gateOptions) run(ctx context.Context, in *invocation) (shortOutput, 
 	switch verb {
 	case "on":
 		g.Changes, g.Plans = g.Changes || named.changes, g.Plans || named.plans
-		err = turnGateOn(ctx, in.cfg, &g, &status)
+		if err = turnGateOn(ctx, in.cfg, &g, &status); err == nil && in.open(ctx, unconfined) == nil {
+			in.council.CheckKeys(ctx, status.Reviewers)
+		}
 	case "off":
 		g.Changes, g.Plans = g.Changes && !named.changes, g.Plans && !named.plans
 		err = turnGateOff(ctx, in.cfg, &g)
@@ -84,7 +86,7 @@ func (opts *gateOptions) run(ctx context.Context, in *invocation) (shortOutput, 
 		status.Warnings = append(status.Warnings, g.Path+` does not say "enabled": true`)
 	}
 	status.Enabled, status.Trusted, status.File, status.Pinned = g.Enabled, g.Trusted, g.Path, len(g.Providers) > 0
-	status.Changes, status.Plans = g.Changes, g.Plans
+	status.Changes, status.Plans, status.inTerminal = g.Changes, g.Plans, in.cfg.Host == config.Terminal
 	return shortOutput{status, status.plain()}, err
 }
 

@@ -26,6 +26,8 @@ type gateStatus struct {
 	Pinned        bool              `json:"pinned"`
 	Reviewers     []app.Destination `json:"reviewers"`
 	Warnings      []string          `json:"warnings"`
+	// inTerminal is set outside a host, where nothing shows that the plugin is installed.
+	inTerminal bool
 }
 
 // findReviewers fills in the reviewers, or a warning that says why there are none.
@@ -44,7 +46,7 @@ func (s *gateStatus) findReviewers(ctx context.Context, cfg *config.Config, g *c
 
 // plain is the status as text for a person.
 func (s gateStatus) plain() string {
-	lines := []string{"The stop gate is off. `council gate on` turns it on."}
+	lines := []string{"The gate is off. `council gate on` turns it on."}
 	if s.Enabled {
 		lines = s.describe()
 	}
@@ -63,12 +65,15 @@ func (s gateStatus) describe() []string {
 	case !s.Changes:
 		covers, sent, other = "plans", "A plan that awaits your approval goes to:", "`council gate on changes` has changes reviewed too."
 	}
-	lines := []string{"The stop gate is on for " + covers + ", by " + s.File + "."}
+	lines := []string{"The gate is on for " + covers + ". Its settings are in " + s.File + "."}
 	if !config.Exists(s.File) {
-		lines = []string{"The stop gate is on for " + covers + ", by the saved copy of " + s.File + "."}
+		lines = []string{"The gate is on for " + covers + ". Its settings are the saved copy of " + s.File + "."}
+	}
+	if s.inTerminal {
+		lines = append(lines, "It acts only in Claude Code, Copilot CLI or Codex, and only if the claude-council plugin is installed there.")
 	}
 	if !s.Trusted {
-		lines = []string{"The stop gate sends nothing: " + s.File + " may have come with the repository.", "Read it, then run `council trust`."}
+		lines = []string{"The gate sends nothing: " + s.File + " may have come with the repository.", "Read it, then run `council trust`."}
 	}
 	if len(s.Reviewers) > 0 {
 		lines = append(lines, "", sent)

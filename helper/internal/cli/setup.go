@@ -40,6 +40,9 @@ func (opts *statusOptions) run(ctx context.Context, in *invocation) error {
 	if err != nil {
 		return err
 	}
+	if gate, err := in.cfg.LoadGate(ctx); err == nil && in.cfg.Repo != nil {
+		checkup.GateOn = new(gate.Enabled && gate.Trusted)
+	}
 	return in.print(checkup)
 }
 

@@ -117,6 +117,9 @@ func (v *View) IsAbout(ctx context.Context, q Question) (bool, error) {
 	if w.names, err = v.projectNames(ctx, q.Folder); err != nil {
 		return false, err
 	}
+	if ours, err := v.namesOurDependency(ctx, w); ours || err != nil {
+		return ours, err
+	}
 	hasPasted := q.Attached != "" || strings.Contains(q.Text, "```") || pastedInline().MatchString(w.lower)
 	switch {
 	case pointsAtProject().MatchString(w.lower), w.hasProjectAsSubject(), w.asksWhereWeDo():

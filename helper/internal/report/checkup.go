@@ -25,6 +25,8 @@ type Checkup struct {
 	Version     string      `json:"version"`
 	CatalogDate string      `json:"catalog_date"`
 	Warnings    []string    `json:"warnings"`
+	// GateOn is nil where there can be no gate.
+	GateOn *bool `json:"-"`
 }
 
 // Seated names the seats that providers would fill.
@@ -38,21 +40,21 @@ func (c *Checkup) Document(view.Reader) *view.Document {
 	d := new(view.Document)
 	d.Paragraph("# Council status")
 	var rows [][]string
-	var fixes, absent []string
+	var fixes, absent, absentNames []string
 	working := 0
 	for _, s := range c.Providers {
 		fix := fmt.Sprintf("**%s**: %s", view.Plain(s.Name), text.Line(s.Fix))
 		if !s.Seated && (s.State == provider.NotConfigured || s.State == provider.NotInstalled) {
-			absent = append(absent, fix)
+			absent, absentNames = append(absent, fix), append(absentNames, view.Plain(s.Name))
 			continue
 		}
-		sits := "yes"
+		used := "yes"
 		if !s.Seated {
-			sits = "no: " + view.Plain(s.LeftOut)
+			used = "no: " + view.Plain(s.LeftOut)
 		} else if !s.Usable() {
-			sits = "not until it is fixed"
+			used = "not until it is fixed"
 		}
-		rows = append(rows, []string{view.Plain(s.Name), view.ModelName(s.Model, ""), string(s.State), sits, view.Plain(text.Clip(s.Detail, 300))})
+		rows = append(rows, []string{view.Plain(s.Name), view.ModelName(s.Model, ""), string(s.State), used, view.Plain(text.Clip(s.Detail, 300))})
 		if s.Usable() && s.Seated {
 			working++
 		} else if !s.Usable() && s.Fix != "" {
@@ -60,7 +62,7 @@ func (c *Checkup) Document(view.Reader) *view.Document {
 		}
 	}
 	d.Paragraph("%s", c.whoAnswers())
-	d.Table([]string{"Provider", "Model", "State", "Sits", "Detail"}, rows)
+	d.Table([]string{"Provider", "Model", "State", "Used", "Detail"}, rows)
 	if c.Live {
 		d.Paragraph("Each provider that is set up got one tiny real call, which costs money.")
 	} else if len(rows) > 0 {
@@ -68,7 +70,17 @@ func (c *Checkup) Document(view.Reader) *view.Document {
 	}
 	d.List("To fix", fixes)
 	d.Warnings(c.Warnings)
-	d.List("Not set up", absent)
+	// Whoever has a working council needs no page of instructions.
+	if working >= 2 && len(absent) > 0 && c.Host == config.Terminal {
+		d.Paragraph("Not set up: %s. `council status -m NAME` says how to add one.", strings.Join(absentNames, ", "))
+	} else {
+		d.List("Not set up", absent)
+	}
+	if c.GateOn != nil && *c.GateOn {
+		d.Paragraph("The gate is on in this project. `council gate status` says what it reviews.")
+	} else if c.GateOn != nil {
+		d.Paragraph("The gate is off in this project. `council gate on` has a coding agent's work reviewed.")
+	}
 	d.Paragraph("Version %s; models and prices as of %s.", c.Version, c.CatalogDate)
 	if c.Host == config.Terminal {
 		d.Next = firstStep(working, c.failing())
@@ -83,9 +95,14 @@ func (c *Checkup) failing() []string {
 }
 
 func (c *Checkup) whoAnswers() string {
+	failing := c.failing()
+	working := slice.Filter(c.Roster, func(seat record.Seat) bool { return !slices.Contains(failing, view.Plain(seat.Provider)) })
 	switch {
-	case len(c.Seated()) > 0 && len(c.failing()) > 0:
-		return "A question would go to " + view.Plain(strings.Join(c.Seated(), ", ")) + ", but " + strings.Join(c.failing(), ", ") + " would fail."
+	case len(failing) > 0 && len(working) == 0:
+		return "No model can answer until you fix " + strings.Join(failing, ", ") + "."
+	case len(failing) > 0:
+		names := slice.Map(working, func(seat record.Seat) string { return view.Plain(seat.ID) })
+		return "Only " + strings.Join(names, ", ") + " can answer until you fix " + strings.Join(failing, ", ") + "."
 	case len(c.Seated()) > 0:
 		return "A question would go to " + view.Plain(strings.Join(c.Seated(), ", ")) + "."
 	case slices.ContainsFunc(c.Roster, record.Seat.ByHost):

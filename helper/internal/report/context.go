@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"claude-council/helper/internal/codebase"
 	"claude-council/helper/internal/material"
 	"claude-council/helper/internal/record"
 	"claude-council/helper/internal/slice"
@@ -56,6 +57,15 @@ func Saw(run *record.Run) string {
 		parts = append(parts, "no code of the project (--file attaches some)")
 	}
 	return strings.Join(parts, "; ")
+}
+
+// TakenAsGeneral warns that a question about "we" or "our" goes without the project's code. For any other run it is "".
+func TakenAsGeneral(question string, m material.Manifest) string {
+	added := slices.ContainsFunc(m.Files, func(f material.File) bool { return f.Reason == material.AddedInDebate })
+	if !m.General || added || !codebase.SaysWe(question) {
+		return ""
+	}
+	return "This is taken as a general question, so the models see none of your project. `--auto-context` brings its code."
 }
 
 func backgroundParts(background []material.Shown) (parts []string, bytes int) {

@@ -34,7 +34,7 @@ func (s Findings) Document(reader view.Reader) *view.Document {
 	}
 	// Only a user dismisses, so an agent is not told how.
 	if reader.Host == config.Terminal {
-		d.Paragraph("The places are those of the last review. %s dismisses a finding, and %s opens it again.",
+		d.Paragraph("Line numbers are as they were at the last review. %s dismisses a finding, and %s opens it again.",
 			text.Code(reader.Command("dismiss", "ID", "REASON")), text.Code(reader.Command("dismiss", "--undo", "ID")))
 	}
 	return d

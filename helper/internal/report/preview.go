@@ -19,6 +19,7 @@ import (
 type Preview struct {
 	DryRun   bool             `json:"dry_run"`
 	Protocol request.Protocol `json:"protocol"`
+	Question string           `json:"-"`
 	Round    string           `json:"round"`
 	Seats    []record.Seat    `json:"seats"`
 	Chair    *record.Seat     `json:"chair,omitempty"`
@@ -60,7 +61,11 @@ func (v *Preview) Document(view.Reader) *view.Document {
 	if v.Estimate.MostUSD == 0 && len(v.Estimate.Unpriced) == 0 && slices.ContainsFunc(v.Fallbacks, func(f roster.Fallback) bool { return f.Paid }) {
 		cost = "It costs nothing unless a seat fails: a fallback below is paid by the token."
 	}
-	d.Paragraph("Nothing was sent. The run would make %s, if none fails. %s", calls, cost)
+	if v.MostCalls == 0 {
+		calls = "no call"
+	}
+	d.Paragraph("Nothing was sent. The run would make %s. %s", calls, cost)
+	d.Paragraph("%s", TakenAsGeneral(v.Question, v.Material))
 	if v.Post != nil {
 		v.Post.write(d)
 	}

@@ -97,7 +97,7 @@ func (r *Request) setAccess(value string) error {
 }
 
 // BudgetFlag is shared with the command that continues a run.
-var BudgetFlag = flags.Spec{Name: "budget", Arg: "USD", Usage: "spend at most this many dollars on the run; twice its real cost is enough", Default: "no limit"}
+var BudgetFlag = flags.Spec{Name: "budget", Arg: "USD", Usage: "spend at most this many dollars on the run; allow twice the cost that you expect", Default: "no limit"}
 
 // ParseBudget reads dollars, with or without their sign.
 func ParseBudget(value string) (*float64, error) {

@@ -142,8 +142,9 @@ func reviewSummary(review *record.Review) string {
 	if review.Unchanged {
 		sentences = append(sentences, fmt.Sprintf("The change is as it was in run %s, so no judge was asked again.", review.Since))
 	}
-	if review.AvailableCount > 0 {
-		sentences = append(sentences, fmt.Sprintf("%d of %s gave a readable review.", review.AvailableCount, text.Count(review.TotalCount, "judge")))
+	readable := fmt.Sprintf("%d of %s gave a readable review", review.AvailableCount, text.Count(review.TotalCount, "judge"))
+	if review.AvailableCount > 0 && !strings.Contains(strings.Join(review.Gaps, " "), readable) {
+		sentences = append(sentences, readable+".")
 	}
 	return strings.Join(sentences, " ")
 }

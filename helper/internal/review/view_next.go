@@ -25,7 +25,7 @@ var presentSteps = map[record.Outcome]string{
 func nextStep(run *record.Run, reader view.Reader) string {
 	req, review := run.Request, run.Result.Review
 	req.Protocol = run.Protocol
-	_, canRecheck := req.OnWorkingTree()
+	moved, canRecheck := req.OnWorkingTree()
 	canRecheck = canRecheck && run.Dir != ""
 	open := len(findingsThat(review, func(f record.Finding) bool { return f.State == record.StateOpen }))
 	present, recheck := view.ForHost(presentSteps[review.Outcome])(reader), reader.Call("next", run.ID, view.Recheck)
@@ -50,6 +50,12 @@ func nextStep(run *record.Run, reader view.Reader) string {
 		return fmt.Sprintf("The user asked for these findings to be fixed. If they now want only to see this review, present it and change nothing. Otherwise this is round %d of %d. "+
 			"The findings are models' claims, so check each new or still open one against the code. Fix those that are real, and change nothing else. %s\n\n"+
 			"Then run: %s\n\nIf none is real, skip that, and tell the user why.", req.FixRound+1, req.Fix, leave, recheck)
+	case reader.IsPerson() && moved.Range == req.Range: // the same command sees the fixes
+		fix := "Fix the findings"
+		if req.Index {
+			fix += " and stage the fixes"
+		}
+		return fmt.Sprintf("%s, then run %s again with the same arguments. It says which are fixed.", fix, reader.Call("review"))
 	case reader.Host == config.Terminal:
 		return "Once the findings are fixed, this checks the fixes: " + reader.Call("next", record.ShortID(run.ID), view.Recheck)
 	default:

@@ -107,7 +107,7 @@ func (s Source) notSetUp() provider.Health {
 	case s.Seat.Provider == "ollama":
 		return provider.Health{State: provider.NotInstalled, Detail: "not on PATH", Fix: "install Ollama, or set OLLAMA_HOST"}
 	default:
-		return provider.Health{State: provider.NotConfigured, Detail: "no API key is set", Fix: "set " + config.Variable(s.Seat.Provider) + "_API_KEY, or name it in --providers"}
+		return provider.Health{State: provider.NotConfigured, Detail: "no API key is set", Fix: "set " + config.Variable(s.Seat.Provider) + "_API_KEY; if its server needs no key, add `-m " + s.Seat.Provider + "` to your commands instead"}
 	}
 }
 

@@ -77,7 +77,7 @@ func readCheck(e entry) (c checkLine) {
 func ParseChecks(reply, key string, asked, shown int) ([]Answer, error) {
 	k := splitAtKey(reply, key)
 	if !k.found {
-		return nil, errors.New("it has no footer under this run's key")
+		return nil, errors.New("its reply does not end in the form that was asked for")
 	}
 	answers := make([]Answer, asked)
 	var above []int

@@ -46,7 +46,7 @@ func (f Footer) Blockers() []record.Claim {
 func ParseFooter(reply, key string) (Footer, error) {
 	k := splitAtKey(reply, key)
 	if !k.found {
-		return Footer{}, errors.New("it has no footer under this run's key")
+		return Footer{}, errors.New("its reply does not end in the form that was asked for")
 	}
 	counts := countsIn(k.footer)
 	claims, severeNotes := readClaims(k.footer)

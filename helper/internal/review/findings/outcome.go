@@ -67,7 +67,7 @@ func gaps(review *record.Review, coverage Coverage) []string {
 		if readable == 0 {
 			add("No judge gave a readable review%s.", ofPart)
 		} else if readable < majority {
-			add("A pass needs a readable review%s from %d of the %d judges.", ofPart, majority, review.TotalCount)
+			add("Only %d of %d judges gave a readable review%s, and a pass needs %d.", readable, review.TotalCount, ofPart, majority)
 		}
 	}
 	if review.AvailableCount < coverage.Quorum {

@@ -26,7 +26,14 @@ func (c *Council) Findings(ctx context.Context) (report.Findings, error) {
 	findings := slice.Map(memory.Findings, func(f record.Remembered) record.Finding { return f.Finding })
 	findings = slices.DeleteFunc(findings, func(f record.Finding) bool { return f.State == "" })
 	slices.SortStableFunc(findings, func(a, b record.Finding) int { return a.Severity.Rank() - b.Severity.Rank() })
-	return report.Findings{Findings: findings}, err
+	if err != nil {
+		return report.Findings{}, err
+	}
+	list, branch := report.Findings{Findings: findings}, c.cfg.Repo.Branch(ctx)
+	if run := c.lastPullReview(func(run *record.Run) bool { return branch != "" && run.Pull.Branch == branch }); run != nil {
+		list.Pull = &report.PullReview{URL: run.Pull.URL, Run: run.ID}
+	}
+	return list, nil
 }
 
 // Dismiss dismisses the finding whose id starts with prefix.
@@ -58,7 +65,7 @@ func (c *Council) changeFinding(ctx context.Context, prefix string, change func(
 		return changed, fault.New(fault.NotAllowed, "a seat cannot change a finding").Hint("give your own answer")
 	}
 	err = c.ChangeMemory(ctx, func(m *record.Memory) error {
-		id, err := completeID(m, prefix)
+		id, err := c.completeID(m, prefix)
 		if err == nil {
 			changed, err = change(m, id)
 		}
@@ -68,7 +75,7 @@ func (c *Council) changeFinding(ctx context.Context, prefix string, change func(
 }
 
 // completeID returns the one id that starts with prefix, which may be as it was copied from a report.
-func completeID(m *record.Memory, prefix string) (string, error) {
+func (c *Council) completeID(m *record.Memory, prefix string) (string, error) {
 	prefix = strings.ToLower(strings.Trim(prefix, "`#:,."))
 	ids := slice.Map(m.Findings, func(f record.Remembered) string { return f.ID })
 	ids = slice.Filter(ids, func(id string) bool { return strings.HasPrefix(id, prefix) })
@@ -76,6 +83,9 @@ func completeID(m *record.Memory, prefix string) (string, error) {
 	case len(prefix) < leastPrefix:
 		return "", fault.New(fault.BadArg, "%q is too short for a finding's id", prefix).Hint("give at least its first %d characters; `council findings` lists the ids", leastPrefix)
 	case len(ids) == 0:
+		if err := c.checkNotOfPull(prefix); err != nil {
+			return "", err
+		}
 		return "", fault.New(fault.BadArg, "this branch has no finding %q", text.Clip(prefix, 40)).
 			Hint("`council findings` lists them; those of a plan, a file or a piped patch are not kept")
 	case len(ids) > 1:

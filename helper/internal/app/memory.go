@@ -126,21 +126,23 @@ func (c *Council) recall(ctx context.Context, j *job) error {
 	var others []record.Memory
 	if earlier == nil {
 		branch, err := c.branchUnderReview(ctx, j)
-		if branch == "" || err != nil {
-			return err
-		}
-		memories := c.store.Memories(!j.gate)
-		loaded, err := memories.Load(branch, c.cfg.Repo.LifeOf(ctx, branch))
 		if err != nil {
 			return err
 		}
-		earlier, owner = &loaded, &record.Branch{Project: memories.Project, Name: branch}
-		others = memories.All()
+		// Commits that end no branch have no memory of their own, but an open blocker follows its edit to them.
+		memories := c.store.Memories(!j.gate)
+		earlier, others = new(record.Memory), memories.All()
+		if branch != "" {
+			owner = &record.Branch{Project: memories.Project, Name: branch}
+			if *earlier, err = memories.Load(branch, c.cfg.Repo.LifeOf(ctx, branch)); err != nil {
+				return err
+			}
+		}
 	}
 	onDisk := m.Review.Tree == git.WorkingTree || j.gate
 	j.input.Recall = memory.Recall(*earlier, m, memory.Options{
 		Terms: termsOf(j.run), Afresh: req.NoCache || req.Follow != "" || j.image != nil, NeedsAllJudges: req.Strict || req.FailOnUnknown,
-		ChecksNotes: !req.NoCrossCheck, Uncommitted: onDisk || m.Review.Tree == git.Index, OnDisk: onDisk, WholeBranch: owner == nil,
+		ChecksNotes: !req.NoCrossCheck, Uncommitted: onDisk || m.Review.Tree == git.Index, OnDisk: onDisk, WholeBranch: c.memory.given != nil,
 		Read: material.FileFinder(ctx, c.newProjectReader(ctx, j).open), MayShow: !req.NamedOnly, Redact: redact,
 		Others: others, ReadOnDisk: material.FileFinder(ctx, sync.OnceValues(func() (*codebase.View, error) {
 			p, err := c.project(ctx, j)
@@ -151,6 +153,9 @@ func (c *Council) recall(ctx context.Context, j *job) error {
 		})),
 	})
 	j.input.Recall.Branch = owner
+	if owner == nil && c.memory.given == nil && len(j.input.Recall.Carried) == 0 {
+		j.input.Recall = nil
+	}
 	return context.Cause(ctx)
 }
 

@@ -45,6 +45,7 @@ func (c *Council) turnToPull(ctx context.Context, req *request.Request) (*Counci
 	if p.from, err = c.fetch(ctx, f, target, p.record); err != nil {
 		return nil, nil, err
 	}
+	p.record.Branch, p.record.Unpushed = c.checkoutOf(ctx, p.PullRequest)
 	if c, err = c.withSettingsOf(ctx, p.Base.SHA, req); err != nil {
 		return nil, nil, err
 	}

@@ -3,6 +3,7 @@ package app
 import (
 	"cmp"
 	"context"
+	"strings"
 
 	"claude-council/helper/internal/fault"
 	"claude-council/helper/internal/material"
@@ -40,6 +41,9 @@ func (c *Council) Recheck(ctx context.Context, ref string) (request.Request, err
 	if err := c.keepSubject(ctx, &req, dir); err != nil {
 		return req, err
 	}
+	if err := c.checkNotRebased(ctx, req, run); err != nil {
+		return req, err
+	}
 	return c.applyLimits(req.NextRound(limits, run.Charge()))
 }
 
@@ -56,6 +60,23 @@ func (c *Council) keepSubject(ctx context.Context, req *request.Request, dir sto
 	}
 	if start, _ := c.cfg.Repo.Commit(ctx, cmp.Or(req.Range, "HEAD")); req.Base == "" && !req.Index && start != "" && start != from {
 		req.Diff, req.Range = true, from
+	}
+	return nil
+}
+
+// checkNotRebased fails if a change that keeps its old start would now hold other people's commits, after a rebase or a merge.
+func (c *Council) checkNotRebased(ctx context.Context, req request.Request, run *record.Run) error {
+	repo := c.cfg.Repo
+	if repo == nil || req.Base != "" || req.Range == "" || run.Reviewed == nil || run.Reviewed.Commit == "" {
+		return nil
+	}
+	main := repo.DefaultBranch(ctx)
+	if main == "" || strings.HasSuffix("/"+main, "/"+repo.Branch(ctx)) {
+		return nil
+	}
+	if fork, err := repo.Since(ctx, main); err == nil && !repo.Contains(ctx, run.Reviewed.Commit, fork) {
+		return fault.New(fault.BadArg, "the branch has taken in commits of %s since run %s, and a recheck would review them as yours", main, run.ID).
+			Hint("run `council review --base %s`, which checks the open findings too", main)
 	}
 	return nil
 }

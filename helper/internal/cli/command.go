@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -29,6 +30,8 @@ type command struct {
 	// args shows its arguments in help, and maxWords limits their number.
 	args     string
 	maxWords int
+	// tooMany is the next step after more words than that, if an example will not do.
+	tooMany string
 	// examples are command lines without the program's name.
 	examples []string
 	flags    []flags.Spec
@@ -108,7 +111,7 @@ func (in *invocation) execute(ctx context.Context, c command, args []string) err
 		return fault.New(fault.BadArg, "%s was given an empty argument", c.name).Hint("leave it out; if it comes from a variable, check that it is set")
 	case len(in.words) > c.maxWords:
 		return fault.New(fault.BadArg, "%s does not take %q", c.name, text.Clip(in.words[c.maxWords], 80)).
-			Hint("write, for example: council %s", c.examples[0])
+			Hint("%s", cmp.Or(c.tooMany, "write, for example: council "+c.examples[0]))
 	case in.given.Get(helpFlag.Name) == "true":
 		urfave.HelpPrinter(in.Stdout, in.boldHeadings(commandHelp), in.urfaveCommand(c))
 		return nil

@@ -15,7 +15,7 @@ import (
 var findingsCommand = command{
 	name: "findings", summary: "list this branch's open, dismissed and fixed findings",
 	examples: []string{"findings", "findings --format json"}, flags: formatOnly,
-	opens: unconfined,
+	opens: unconfined, tooMany: "`council findings` lists those of the checked-out branch, and `council review NUMBER` those of a pull request",
 	run: func(ctx context.Context, in *invocation) error {
 		findings, err := in.council.Findings(ctx)
 		if err != nil {

@@ -13,6 +13,13 @@ func (r Repo) Unstaged(ctx context.Context) ([]string, error) {
 	return r.list(ctx, "diff-files", "--name-only", "-z", "--ignore-submodules=dirty")
 }
 
+// HasEdits reports whether a tracked file differs from HEAD.
+func (r Repo) HasEdits(ctx context.Context) bool {
+	// Unlike a list of names, counts of lines leave out a file that was only touched.
+	counts, _ := r.list(ctx, Span{From: "HEAD"}.diffArgs("--numstat", "-z")...)
+	return len(counts) > 0
+}
+
 // Conflicts lists the paths whose conflict has not been resolved.
 func (r Repo) Conflicts(ctx context.Context) ([]string, error) {
 	records, err := r.list(ctx, "ls-files", "-z", "--unmerged")

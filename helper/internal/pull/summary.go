@@ -22,6 +22,9 @@ func (p *poster) summary(unthreaded []string, notes ...string) string {
 	var threaded, others, fixed, dismissed []string
 	for _, f := range p.findings() {
 		line := fmt.Sprintf("%s · %s", p.place(f), p.inline(f.Title))
+		if f.DismissalEnded != "" {
+			line += " · its dismissal ended because " + p.inline(f.DismissalEnded)
+		}
 		switch {
 		case f.State == record.StateFixed:
 			fixed = append(fixed, line)

@@ -49,6 +49,8 @@ type Remembered struct {
 	// AsOf is the digest of the change for which it last stood. Owed is set if a checker has failed to answer since.
 	AsOf string `json:"as_of,omitempty"`
 	Owed bool   `json:"owed,omitempty"`
+	// Base is the digest of the commit on which the change stood when it was last checked.
+	Base string `json:"base,omitempty"`
 	// FixedAt is the digest of the change that fixed it, and Gone is set if that no longer had its lines.
 	FixedAt string `json:"fixed_at,omitempty"`
 	Gone    bool   `json:"gone,omitempty"`
@@ -66,6 +68,8 @@ type Anchor struct {
 	After  Digests `json:"after,omitempty"`
 	// Lead are the headings of the blocks that hold the lines, and the last few lines above them in their own block.
 	Lead Digests `json:"lead,omitempty"`
+	// Headings are those headings alone.
+	Headings Digests `json:"headings,omitempty"`
 	// Was is that place as it read before the change.
 	Was Digests `json:"was,omitempty"`
 	// Diff is the digest of the file's diff.
@@ -151,10 +155,16 @@ func (m *Memory) change(id, verb string, from []State, apply func(*Remembered) e
 
 // SetDismissal dismisses a finding or, with nil, opens it.
 func (f *Finding) SetDismissal(dismissal *Dismissal) {
-	f.Dismissal, f.State, f.Blocks = dismissal, StateDismissed, false
+	f.Dismissal, f.DismissalEnded, f.State, f.Blocks = dismissal, "", StateDismissed, false
 	if dismissal == nil {
 		f.State, f.Blocks = StateOpen, f.Severity.IsBlocker()
 	}
+}
+
+// EndDismissal opens a dismissed finding, for a cause that the user is told.
+func (f *Finding) EndDismissal(cause string) {
+	f.SetDismissal(nil)
+	f.DismissalEnded = cause
 }
 
 // IsHeld reports whether a finding that is yet to be checked blocked in an earlier review, and is not disputed. To call it minor

@@ -6,6 +6,9 @@ type Pull struct {
 	// Base and Head are the hashes of its two ends.
 	Base string `json:"base"`
 	Head string `json:"head"`
+	// Branch is the local branch that was checked out, if it is the request's. Unpushed is set if that had work which Head lacks.
+	Branch   string `json:"branch,omitempty"`
+	Unpushed bool   `json:"unpushed,omitempty"`
 	// Continues is the digest of the posted state that this run goes on from, or "" if there was none.
 	Continues string `json:"continues,omitempty"`
 	// Heard names the replies and resolved threads that the findings already reflect.

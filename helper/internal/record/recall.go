@@ -25,6 +25,8 @@ type Carried struct {
 	Intact bool `json:"intact,omitempty"`
 	// OldCode is its line as it was, if that has changed.
 	OldCode string `json:"old_code,omitempty"`
+	// AddedAbove is set for a dismissed one that has a new line just above it.
+	AddedAbove bool `json:"added_above,omitempty"`
 	// Due is set if a checker has to test it against the new code.
 	Due bool `json:"due,omitempty"`
 }

@@ -172,6 +172,8 @@ type Finding struct {
 	New       bool       `json:"new,omitempty"`
 	Dismissal *Dismissal `json:"dismissal,omitempty"`
 	Dispute   *Dispute   `json:"dispute,omitempty"`
+	// DismissalEnded says why a finding that was dismissed is open again, as in "its code was edited".
+	DismissalEnded string `json:"dismissal_ended,omitempty"`
 
 	Title string `json:"title"`
 	// Severity is the gravest claim's, but a confirmed note is high, and a blocker that was found minor is medium.

@@ -11,12 +11,22 @@ import (
 // Findings is what the reviews of a branch have found, as it stands now.
 type Findings struct {
 	Findings []record.Finding `json:"findings"`
+	Pull     *PullReview      `json:"pull,omitempty"`
+}
+
+// PullReview is the last review of the branch's pull request, which keeps findings of its own.
+type PullReview struct {
+	URL string `json:"url"`
+	Run string `json:"run"`
 }
 
 // Document implements Subject.
 func (s Findings) Document(reader view.Reader) *view.Document {
 	d := new(view.Document)
 	d.Paragraph("# Council findings")
+	if s.Pull != nil {
+		d.Paragraph("The findings of the pull request %s are kept apart from the branch's own. %s lists them.", text.Code(s.Pull.URL), text.Code(reader.Command("result", s.Pull.Run)))
+	}
 	if len(s.Findings) == 0 {
 		d.Paragraph("This branch has none. `council review` reviews its changes.")
 		return d
@@ -26,6 +36,9 @@ func (s Findings) Document(reader view.Reader) *view.Document {
 		state record.State
 	}{{"Open", record.StateOpen}, {"Dismissed", record.StateDismissed}, {"Fixed", record.StateFixed}} {
 		d.List(section.title, slice.Map(slice.Filter(s.Findings, func(f record.Finding) bool { return f.State == section.state }), func(f record.Finding) string {
+			if f.DismissalEnded != "" {
+				return view.FindingLine(f) + "\n  - Its dismissal ended: " + view.Plain(f.DismissalEnded)
+			}
 			if f.Dismissal != nil {
 				return view.FindingLine(f) + "\n  - " + view.Sentence(f.Dismissal.String())
 			}
@@ -45,5 +58,6 @@ func (s Findings) rows() any {
 	return struct {
 		Findings []view.FindingRow   `json:"findings"`
 		Reasons  []view.DismissalRow `json:"dismissed,omitempty"`
-	}{slice.Map(s.Findings, view.RowOf), view.DismissalRows(s.Findings)}
+		Pull     *PullReview         `json:"pull,omitempty"`
+	}{slice.Map(s.Findings, view.RowOf), view.DismissalRows(s.Findings), s.Pull}
 }

@@ -66,6 +66,9 @@ func remarks(f record.Finding) (all []remark) {
 		}
 	}
 	add := func(label, words string) { put(remark{label: label, words: words}) }
+	if f.DismissalEnded != "" {
+		add("Its dismissal ended", f.DismissalEnded)
+	}
 	if f.Fix != "" {
 		add("Fix", f.Fix)
 	}

@@ -63,6 +63,9 @@ func openingLines(run *record.Run) (lines []string) {
 	lines = append(lines, reviewed)
 	if pull := run.Pull; pull != nil {
 		lines = append(lines, strings.TrimSpace("Pull request: "+text.Code(pull.URL)+". "+view.Plain(pull.Posting)))
+		if pull.Unpushed {
+			lines = append(lines, "Not reviewed: your branch "+text.Code(pull.Branch)+" has work that is not pushed. Push it, and review again.")
+		}
 	}
 	return lines
 }
@@ -118,6 +121,12 @@ func rowsOf(run *record.Run) view.Rows {
 		if j.Status == record.JudgeUnknown || j.Status == record.JudgeUnable {
 			rows.Warnings = append(rows.Warnings, fmt.Sprintf("%s is %s: %s", j.Seat, j.Status, j.Reason))
 		}
+	}
+	for _, f := range findingsThat(review, func(f record.Finding) bool { return f.DismissalEnded != "" }) {
+		rows.Warnings = append(rows.Warnings, fmt.Sprintf("The dismissal of %s ended because %s.", f.ID, f.DismissalEnded))
+	}
+	if run.Pull != nil && run.Pull.Unpushed {
+		rows.Warnings = append(rows.Warnings, "The local branch has work that is not pushed, and so was not reviewed.")
 	}
 	rows.Warnings = append(rows.Warnings, review.Gaps...)
 	return rows

@@ -28,6 +28,9 @@ func progressLines(review *record.Review, code, plain func(string) string) (line
 			if f.Dismissal != nil {
 				about += ": " + plain(text.Clip(f.Dismissal.Reason, 160))
 			}
+			if f.DismissalEnded != "" {
+				about += "; its dismissal ended because " + plain(f.DismissalEnded)
+			}
 			return fmt.Sprintf("%s (%s)", code(f.ID), about)
 		})
 		if more := len(found) - len(named); more > 0 {

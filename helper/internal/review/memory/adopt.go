@@ -41,6 +41,6 @@ func (r *recaller) holds(f record.Remembered) bool {
 		return false
 	}
 	at := locate(f, s)
-	isSame := at.sameLead || at.fit == reworded && overlap(wordsIn(f.Code), wordsIn(at.line().Text)) >= leastSameWords
+	isSame := at.isInItsBlock() || at.fit == reworded && overlap(wordsIn(f.Code), wordsIn(at.line().Text)) >= leastSameWords
 	return isSame && (at.line().Sign == "+" || at.line().Removed())
 }

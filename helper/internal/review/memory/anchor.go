@@ -32,7 +32,7 @@ func anchorIn(items []material.Item, place record.Place) (anchor record.Anchor, 
 			before, after := s.around(from, to)
 			return record.Anchor{
 				Lines: pack(s.sums[from:to]), Before: pack(before), After: pack(after),
-				Lead: pack(s.lead(from, neighbours)), Was: pack(textBefore(item, s.lines[from])),
+				Lead: pack(s.lead(from, neighbours)), Headings: pack(s.lead(from, 0)), Was: pack(textBefore(item, s.lines[from])),
 			}, true
 		}
 	}
@@ -115,6 +115,9 @@ type site struct {
 
 func (s site) line() material.Line { return s.side.lines[s.from] }
 
+// isInItsBlock reports whether intact lines still have their lead, or are at the top level, of which a file has only one.
+func (s site) isInItsBlock() bool { return s.sameLead || s.fit == intact && indentOf(s.line()) == 0 }
+
 // locate finds a finding's lines in one version of a file.
 func locate(f record.Remembered, s side) site {
 	want, before, after := unpack(f.Anchor.Lines), unpack(f.Anchor.Before), unpack(f.Anchor.After)
@@ -129,8 +132,7 @@ func locate(f record.Remembered, s side) site {
 		here.score = agreement(before, above) + agreement(after, below)
 		switch {
 		case len(want) > 0 && slices.Equal(s.sums[from:here.to], want), len(want) == 0 && quote != "" && strings.Contains(squeeze(line.Text), quote):
-			lead := s.lead(from, len(s.lines))
-			here.fit, here.sameLead = intact, !slices.ContainsFunc(unpack(f.Anchor.Lead), func(sum lineSum) bool { return !slices.Contains(lead, sum) })
+			here.fit, here.sameLead = intact, hasAll(s.lead(from, len(s.lines)), f.Anchor.Lead)
 			copies++
 		case here.score >= 4 && startAlike(before, above) && startAlike(after, below):
 			here.fit = reworded
@@ -145,7 +147,7 @@ func locate(f record.Remembered, s side) site {
 		}
 	}
 	same, edited := best[intact], best[reworded]
-	recognised := same.score >= 2 || len(want) == 0 || copies == 1 && (len(want) > 1 || len(quote) >= distinctBytes)
+	recognised := same.score >= 2 || len(want) == 0 || copies == 1 && (len(want) > 1 || len(quote) >= distinctBytes || same.isInItsBlock())
 	isPushedDown := false // by a new line, which has taken its place
 	if same.sameLead && len(f.Anchor.Lead) > 0 && same.from > edited.from {
 		_, below := s.around(same.from, same.to)

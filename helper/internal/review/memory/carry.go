@@ -27,8 +27,8 @@ func (r *recaller) carry(old record.Remembered) (c record.Carried, concerns bool
 	if r.isOnlyOnDisk(old, at) {
 		return c, false
 	}
-	// What is new in the change may be a blocker's code in another form, which only a checker can tell.
-	needsCheck := old.Blocks && (r.gains() || old.Uncommitted && !r.OnDisk)
+	// What is left or new in the change may hold a blocker's fault without its lines, which only a checker can tell.
+	needsCheck := old.Blocks && (r.gains() || r.inChange(c.Path) && !r.isBlockGone(old) || slices.ContainsFunc(old.Causes, r.inChange) || old.Uncommitted && !r.OnDisk)
 	if !r.inChange(c.Path) && !slices.ContainsFunc(old.Causes, r.inChange) {
 		if old.State != record.StateOpen || !r.isTakenBack(old, at) {
 			return c, false
@@ -46,10 +46,10 @@ func (r *recaller) carry(old record.Remembered) (c record.Carried, concerns bool
 		c.New, c.Dispute, c.Standing, c.Checks = true, nil, record.Unchecked, nil
 	}
 	r.move(&c, at, sameChange)
-	switch {
-	case old.State == record.StateDismissed && (!c.Intact || !sameChange && at.fit == intact && !at.sameLead):
-		c.SetDismissal(nil) // its reason may have been a guard above, or the function that it was in
-	case c.State != record.StateOpen:
+	if c.State == record.StateDismissed && !sameChange {
+		testDismissal(&c, at)
+	}
+	if c.State != record.StateOpen {
 		return c, true
 	}
 	if !sameChange && !c.AwaitsAnswer() {
@@ -62,7 +62,9 @@ func (r *recaller) carry(old record.Remembered) (c record.Carried, concerns bool
 		r.markFixed(&c)
 	case c.Severity.IsBlocker():
 		// Other seats or settings are no reason to check again what has stood against this very change.
-		c.Due = !sameChange || c.New || old.Owed || c.AwaitsAnswer() || !r.Unchanged && c.Standing == record.Unchecked && len(c.Checks) == 0
+		// Other code under the change is one, if the user asks.
+		hasNewBase := r.Afresh && old.Base != "" && old.Base != Digest(r.material.Sources.From)
+		c.Due = !sameChange || hasNewBase || c.New || old.Owed || c.AwaitsAnswer() || !r.Unchanged && c.Standing == record.Unchecked && len(c.Checks) == 0
 	default:
 		c.Due = c.AwaitsAnswer() || isChecked && (c.New || old.Owed || old.Anchor.Diff != cmp.Or(r.sums[c.Path], r.Now.Change))
 	}
@@ -82,6 +84,7 @@ func hasLines(f record.Remembered) bool {
 }
 
 func (r *recaller) markFixed(c *record.Carried) {
+	c.DismissalEnded = ""
 	c.State, c.Blocks, c.New, c.Checks, c.Dispute, c.FixedAt = record.StateFixed, false, false, nil, nil, r.Now.Change
 }
 

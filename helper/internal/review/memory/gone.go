@@ -43,6 +43,13 @@ func (r *recaller) isGone(f record.Remembered, path string, at site) bool {
 	return r.isDeleted(f) || r.onlyDeletes(f) && hasLines(f) && readable && !slices.ContainsFunc(unpack(f.Anchor.Lines), isLeft)
 }
 
+// isBlockGone reports whether a finding's file was deleted, or the outermost block around it, such as its function.
+func (r *recaller) isBlockGone(f record.Remembered) bool {
+	headings := unpack(f.Anchor.Headings)
+	file, _ := r.side(f.Path, wholeFile)
+	return r.isDeleted(f) || len(headings) > 0 && !slices.Contains(file.sums, headings[len(headings)-1])
+}
+
 // onlyDeletes reports whether a finding's file has lost lines since the finding last stood, and gained none.
 func (r *recaller) onlyDeletes(f record.Remembered) bool {
 	p := r.progress[f.Path]

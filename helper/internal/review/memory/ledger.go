@@ -71,7 +71,7 @@ func (l *Ledger) Join(found []record.Finding, partOf func(record.Place) int) (al
 	return all
 }
 
-// raisedAgain adds the claims of a repeat to an open finding, which keeps its title and never becomes milder.
+// raisedAgain adds the claims of a repeat to an open finding, which never becomes milder.
 func (l *Ledger) raisedAgain(c record.Carried, repeat record.Finding) record.Finding {
 	f := c.Finding
 	f.Claims = slices.Clone(f.Claims[:min(len(f.Claims), mostEarlierClaims)])
@@ -81,6 +81,12 @@ func (l *Ledger) raisedAgain(c record.Carried, repeat record.Finding) record.Fin
 		}) {
 			f.Claims = append(f.Claims, claim)
 		}
+	}
+	if c.Due && repeat.Severity.IsBlocker() && !findings.NeedsCheck(repeat) {
+		// No checker will say whether the old title is still true of the edited code, so the judges' new one leads.
+		f.Title, f.Fix, f.Replacement = repeat.Title, repeat.Fix, repeat.Replacement
+		lead := slices.IndexFunc(f.Claims, func(c record.Claim) bool { return c.Title == repeat.Claims[0].Title })
+		f.Claims[0], f.Claims[lead] = f.Claims[lead], f.Claims[0]
 	}
 	f.Claims[0].Part, f.Seats = repeat.Claims[0].Part, slice.Unique(slices.Concat(f.Seats, repeat.Seats))
 	if (!c.Intact || c.Line == 0) && repeat.Line > 0 {
@@ -112,10 +118,10 @@ func (l *Ledger) isListed(c record.Carried) bool {
 	}
 }
 
-// NeedsCheck reports whether a finding goes to checkers. Without crossCheck only an earlier one does, which nothing else could close.
+// NeedsCheck reports whether a finding goes to checkers. Without crossCheck only one does that is or may be an earlier one, which nothing else could close.
 func (l *Ledger) NeedsCheck(f record.Finding, crossCheck bool) bool {
 	mayBeDismissed := f.ID == "" && f.Severity.IsBlocker() && slices.Contains(l.besideDismissed, f.Title)
-	return l.due[f.ID] || crossCheck && !l.kept[f.ID] && (findings.NeedsCheck(f) || mayBeDismissed)
+	return l.due[f.ID] || mayBeDismissed || crossCheck && !l.kept[f.ID] && findings.NeedsCheck(f)
 }
 
 // Settle judges the findings by their checks, and gives each its id and state. late are the new notes about lines that have passed.
@@ -193,7 +199,7 @@ func (l *Ledger) setState(f *record.Finding, c record.Carried) {
 	case wasOpen && c.AsOf == l.recall.Now.Change:
 		f.State = "" // nothing was edited, so nothing was fixed
 	case wasOpen || c.State == record.StateFixed:
-		f.State, f.New, f.Code, f.Excerpt = record.StateFixed, false, cmp.Or(c.OldCode, f.Code), ""
+		f.State, f.New, f.Code, f.Excerpt, f.DismissalEnded = record.StateFixed, false, cmp.Or(c.OldCode, f.Code), "", ""
 	}
 }
 

@@ -107,12 +107,12 @@ func (s side) around(from, to int) (before, after []lineSum) {
 }
 
 // lead returns the sums of the lines that open the blocks around a line, going by indentation, and of
-// at most so many lines above it in its own block. A line that is not indented has none.
+// at most so many lines above it in its own block. The top level of a file counts as a block.
 func (s side) lead(at, most int) (sums []lineSum) {
 	const reach = 300
-	indent := func(i int) int { return len(s.lines[i].Text) - len(strings.TrimLeft(s.lines[i].Text, " \t")) }
+	indent := func(i int) int { return indentOf(s.lines[i]) }
 	depth := indent(at)
-	for i := at - 1; i >= max(at-reach, 0) && depth > 0 && s.sums[i] != 0; i-- {
+	for i := at - 1; i >= max(at-reach, 0) && (depth > 0 || most > 0) && s.sums[i] != 0; i-- {
 		switch {
 		case indent(i) < depth && word().MatchString(s.lines[i].Text): // a lone brace names nothing
 			sums, depth, most = append(sums, s.sums[i]), indent(i), 0
@@ -121,6 +121,15 @@ func (s side) lead(at, most int) (sums []lineSum) {
 		}
 	}
 	return sums
+}
+
+func indentOf(line material.Line) int {
+	return len(line.Text) - len(strings.TrimLeft(line.Text, " \t"))
+}
+
+// hasAll reports whether sums holds each of some digests.
+func hasAll(sums []lineSum, digests record.Digests) bool {
+	return !slices.ContainsFunc(unpack(digests), func(sum lineSum) bool { return !slices.Contains(sums, sum) })
 }
 
 // excerpt is the code around a line, with its numbers.

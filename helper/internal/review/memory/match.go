@@ -38,9 +38,10 @@ func (l *Ledger) Match(found []record.Finding) {
 				continue
 			}
 			r := repeat{i, j, findings.Similarity(f, c.Finding), f.Line > 0 && f.Removed == c.Removed && c.Line > 0 && findings.Distance(f.Place, c.Place) == 0}
-			if isRepeat(f, c, r) {
+			isLike, isDismissed := isRepeat(f, c, r), c.State == record.StateDismissed
+			if isLike && (!isDismissed || c.AddedAbove && f.Severity.IsBlocker() || f.Severity == record.SeverityLow || hasWordsOf(f, c.Finding)) {
 				repeats = append(repeats, r)
-			} else if c.State == record.StateDismissed && f.Line > 0 && findings.Distance(f.Place, c.Place) <= nearIntact {
+			} else if isDismissed && (isLike || f.Line > 0 && findings.Distance(f.Place, c.Place) <= nearIntact) {
 				l.besideDismissed = append(l.besideDismissed, f.Title)
 			}
 		}
@@ -53,9 +54,14 @@ func (l *Ledger) Match(found []record.Finding) {
 	}
 	slices.SortStableFunc(repeats, func(a, b repeat) int { return cmp.Compare(rank(b), rank(a)) })
 	for _, r := range repeats {
-		c := l.recall.Carried[r.carried]
+		c := l.carried[l.recall.Carried[r.carried].ID]
 		if found[r.found].ID == "" && (!l.raised[c.ID] || c.State == record.StateDismissed) {
 			found[r.found].ID, l.raised[c.ID] = c.ID, true
+			if c.AddedAbove && found[r.found].Severity.IsBlocker() {
+				c.EndDismissal("a line was added just above it, and a judge then raised it again")
+				c.Due = true
+				l.carried[c.ID] = c
+			}
 		}
 	}
 }

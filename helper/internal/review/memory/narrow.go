@@ -37,7 +37,7 @@ func (r *recaller) itemsToSend(narrow bool) (items []material.Item) {
 			note = "An earlier review covered this diff. Since then it was edited at " + listLines(p.lines) + "."
 		}
 		if p.loses {
-			note += " Some lines that it had then were taken out there, and cannot be shown. What passed may have relied on them, as on a guard, so judge all of this diff again."
+			note += " Some of its lines were taken out there or above, and cannot be shown. What passed may have relied on them, as on a guard, so judge all of this diff again."
 		}
 		if !whole {
 			narrowed, found := around(item.Text, wanted)

@@ -78,12 +78,18 @@ func remember(f record.Finding, input record.Input, find findings.FileFinder) re
 	} else if f.Line > 0 && (!c.Intact || f.Place != c.Place) {
 		r.Anchor = anchorInFile(f, find)
 	}
+	if whole := anchorInFile(f, find); len(whole.Headings) > len(r.Anchor.Headings) && slices.Equal(whole.Lines, r.Anchor.Lines) {
+		r.Anchor.Headings = whole.Headings // a diff shows only those that are near
+	}
 	diff, inChange := slice.Find(recall.Now.Diffs, func(d record.SeenDiff) bool { return d.Path == f.Path })
 	r.Anchor.Diff, r.Anchor.Listed = cmp.Or(diff.Sum, recall.Now.Change), f.Path != "" && m.Review.Repository.Has(f.Path)
 	if r.Causes = nil; !inChange {
 		r.Causes = slice.Map(recall.Now.Diffs[:min(len(recall.Now.Diffs), mostCauses)], func(d record.SeenDiff) string { return d.Path })
 	}
 	r.FixedAt, r.Gone, r.Uncommitted = "", false, recall.Uncommitted
+	if r.Base == "" || c.Due {
+		r.Base = Digest(m.Sources.From)
+	}
 	isMissing := func(c record.Check) bool { return c.Answer == record.CheckMissing }
 	r.Owed = f.State == record.StateOpen && f.Standing != record.Confirmed && slices.ContainsFunc(f.Checks, isMissing)
 	if !r.Owed || r.AsOf == "" {

@@ -67,9 +67,16 @@ func Recall(memory record.Memory, m *material.Material, options Options) *record
 	if r.Continues {
 		// What passed may have relied on a file that has left the change, or on an attachment that is no longer the same.
 		hasNew := slices.ContainsFunc(r.paths, func(path string) bool { return !r.progress[path].same })
-		m.Narrow(r.itemsToSend(coversBaseline && (hasNew || r.Unchanged)))
+		m.Narrow(r.itemsToSend(coversBaseline && !r.mayHaveLostGuard() && (hasNew || r.Unchanged)))
 	}
 	return &r.Recall
+}
+
+// mayHaveLostGuard reports whether lines have left the change while a blocker that was fixed or refuted still has its own.
+// They may be what had settled it.
+func (r *recaller) mayHaveLostGuard() bool {
+	return slices.ContainsFunc(r.paths, func(path string) bool { return r.progress[path].loses }) &&
+		slices.ContainsFunc(r.Carried, func(c record.Carried) bool { return c.Severity.IsBlocker() && c.Intact && !isLive(c.Remembered) })
 }
 
 // compare finds what is new in each file, and reports whether the change still has every file of the baseline.

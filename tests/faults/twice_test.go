@@ -80,6 +80,7 @@ func TestTwiceTheRealCostFinishesARun(t *testing.T) {
 				t.Parallel()
 				w, vendors := sandbox.New(t), &usualVendors{reasoning: c.reasoning}
 				w.Vendors(vendors.serve, c.providers...)
+				w.Env["COUNCIL_MEMORY"] = "off" // so that both reviews do the same work
 				args := append(job.SetUp(t, w, c.providers), "--seed=1", "--no-cache", "--format=json")
 				if job.Name == "debate" {
 					args = append(args, "--no-participate")

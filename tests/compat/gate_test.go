@@ -37,6 +37,6 @@ func TestAGatedSessionGoesOnAfterAnUpgrade(t *testing.T) {
 			t.Error("the old copies of files are still there")
 		}
 		w.Must("git", "rm", "-q", gateFile)
-		w.says(`(?s)is on for changes,.*- aa .*- bb `, "gate", "status")
+		w.says(`(?s)is on for changes[.].*- aa .*- bb `, "gate", "status")
 	})
 }

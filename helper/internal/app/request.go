@@ -41,4 +41,5 @@ func (c *Council) Route(ctx context.Context, words string, flags ...flags.Value)
 }
 
 // NamesSeat reports whether a word is clearly the name of a provider, a model or a roster.
-func (c *Council) NamesSeat(word string) bool { return c.roster.NamesSeat(word) }
+// apart is set if it stands apart from the question, and so needs less proof.
+func (c *Council) NamesSeat(word string, apart bool) bool { return c.roster.NamesSeat(word, apart) }

@@ -67,6 +67,7 @@ func unknownCommand(name string, args ...string) error {
 // checkSeatList refuses `-m openai gemini "Why?"`, which would make gemini a word of the question. It does
 // not seat it instead, since a guess must not choose who gets the user's code.
 func (in *invocation) checkSeatList(req request.Request) error {
+	isQuoted := slices.ContainsFunc(in.words, func(word string) bool { return strings.Contains(word, " ") })
 	for i, arg := range in.Args {
 		if arg == "--" {
 			break
@@ -80,7 +81,7 @@ func (in *invocation) checkSeatList(req request.Request) error {
 			list, after = after[0], after[1:]
 		}
 		n := 0
-		for ; n < len(after) && in.council.NamesSeat(strings.Trim(after[n], ",")); n++ {
+		for ; n < len(after) && in.council.NamesSeat(strings.Trim(after[n], ","), isQuoted); n++ {
 			list = strings.TrimSuffix(list, ",") + "," + strings.Trim(after[n], ",")
 		}
 		// More words are a question without quotes, which may well start with such a name. With none, the name is the question.

@@ -218,6 +218,7 @@ var elsewhere = []struct {
 	{[]string{"staged", "cached"}, "it belongs to `council review`; elsewhere, pipe `git diff --staged` in with --stdin"},
 	{[]string{"pr", "mr", "pull-request", "merge-request"}, "a pull request needs no flag; write, for example: council review 42"},
 	{[]string{"copy", "clipboard"}, "pipe the report to your clipboard's program, as in: council result last --format markdown | pbcopy"},
+	{[]string{"json", "markdown", "md"}, "write --format json or --format markdown"},
 	{[]string{"continue", "resume"}, "to go on from the last run, write: council ask --follow last \"…\""},
 }
 

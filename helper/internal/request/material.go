@@ -16,6 +16,14 @@ func (r *Request) setDiff(value string) error {
 	return nil
 }
 
+// setFollow refuses the question that `--follow "And then?"` would take for a run. A run's directory may have spaces too.
+func (r *Request) setFollow(value string) error {
+	if strings.ContainsAny(strings.TrimSpace(value), " ?") && !strings.ContainsAny(value, `/\`) {
+		return errors.New(`a run before the question, as in --follow last "And then?"`)
+	}
+	return setText(&r.Follow)(value)
+}
+
 func (r *Request) setAutoContext(value string) error {
 	err := setSwitch(&r.AutoContext)(value)
 	r.NamedOnly = !r.AutoContext
@@ -59,7 +67,7 @@ func materialOptions(r *Request) []option {
 		setting("auto-context", "", "take the question to be about this project, whatever its words", r.setAutoContext).idle(Review, Plan),
 		setting("no-auto-context", "", "send only what you attach, and allow no look-ups", r.setNoAutoContext),
 		flagOnly("no-redact", "", "send secret files and likely secrets as they are", setSwitch(&r.NoRedact)),
-		flagOnly("follow", "RUN", "go on from an earlier run: its id, the last six characters of that, or last", setText(&r.Follow)),
+		flagOnly("follow", "RUN", "go on from an earlier run: its id, the last six characters of that, or last", r.setFollow),
 	}
 }
 

@@ -9,7 +9,6 @@ import (
 	"claude-council/helper/internal/config"
 	"claude-council/helper/internal/fault"
 	"claude-council/helper/internal/record"
-	"claude-council/helper/internal/slice"
 	"claude-council/helper/internal/text"
 )
 
@@ -38,14 +37,15 @@ func (r *Roster) isUnknown(name string) bool {
 
 // NamesSeat reports whether a word is clearly a seat: a provider that is set up, a roster, or a model
 // whose name shows its vendor. A loose name such as "fast" or "code" is an ordinary word too.
-func (r *Roster) NamesSeat(word string) bool {
+// If the word stands apart from the question, any provider's name will do.
+func (r *Roster) NamesSeat(word string, apart bool) bool {
 	name, _, _ := strings.Cut(word, "@")
 	name, model, _ := strings.Cut(name, ":")
 	if strings.ContainsAny(word, " \t\n?") {
 		return false
 	}
 	if source, err := r.Source(name); err == nil {
-		return source.Missing == nil || model != ""
+		return apart || source.Missing == nil || model != ""
 	}
 	_, isRoster := r.cfg.Rosters()[word]
 	_, hasVendor := catalog.VendorOf(name)
@@ -92,7 +92,10 @@ func (r *Roster) unknownSeat(spec string, err error) error {
 	if !config.IsIdentifier(name) || !nearProvider && strings.ContainsAny(name, "0123456789") {
 		f = f.Hint("write a seat as provider or provider:model; `council models` lists both")
 	}
-	models := slice.Map(catalog.Models(), func(m catalog.Model) string { return m.ID })
+	models := []string{"opus", "sonnet", "haiku"}
+	for _, model := range catalog.Models() {
+		models = append(models, model.ID)
+	}
 	if near, ok := text.Nearest(name, models); ok && !nearProvider && near != name {
 		f = f.Hint("did you mean %s? `council models` lists the models", near)
 	}

@@ -30,7 +30,7 @@ const (
 
 // Finding is one problem, merged from the judges' reports of it. Its method Where() gives "path:line".
 //
-// Its fields are ID, State, New, Dismissal, Dispute, DismissalEnded, Title, Severity, Path, Line, EndLine, Removed, Standing, Blocks, Seats, Excerpt, Code, Fix,
+// Its fields are ID, State, New, Back, Dismissal, Dispute, DismissalEnded, Title, Severity, Path, Line, EndLine, Removed, Standing, Blocks, Seats, Excerpt, Code, Fix,
 // Replacement, Claims, Checks. See [record.Finding].
 type Finding = record.Finding
 

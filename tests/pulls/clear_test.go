@@ -112,17 +112,47 @@ func TestTheSummarySaysWhyNobodyReviewed(t *testing.T) {
 	}
 }
 
-func TestALostStateLeavesNoClearSummaryAboveAnOpenBlocker(t *testing.T) {
-	var lenient atomic.Bool
-	p := onGitHub(t, func(r fakevendor.Request) fakevendor.Reply {
+// loseSummary reviews a fault, has someone overwrite the summary, and leaves only judges who raise nothing and checkers who confirm.
+func loseSummary(t *testing.T, before func(*project)) (p *project, lenient *atomic.Bool) {
+	lenient = new(atomic.Bool)
+	p = onGitHub(t, func(r fakevendor.Request) fakevendor.Reply {
 		if lenient.Load() {
 			return saying("")(r)
 		}
 		return fakeforge.Reviewer(r)
 	})
 	p.review(blocked)
+	before(p)
 	p.Edit(fakeforge.Maintainer, p.Notes()[0].ID, "tidied")
 	lenient.Store(true)
+	return p, lenient
+}
+
+func TestABlockerOutlivesItsSummaryUntilACheckFindsItFixed(t *testing.T) {
+	p, lenient := loseSummary(t, func(*project) {})
+	p.review(blocked)
+	wantIn(t, p.Notes()[1].Body, "1 blocker to fix", "`mean.py:11`")
+
+	lenient.Store(false)
+	p.Edit(fakeforge.Maintainer, p.Notes()[1].ID, "tidied again")
+	p.Commit(fakeforge.Head, files{"mean.py": stub + "# nothing to average yet\n"})
 	p.review(0)
-	wantIn(t, p.Notes()[1].Body, "Council review: 1 blocker of an earlier review still unresolved")
+	wantIn(t, p.lastWord(), "Fixed as of")
+}
+
+func TestWithoutItsSummaryOnlyAWriterDismissesABlocker(t *testing.T) {
+	for user, exit := range map[fakeforge.User]int{fakeforge.Maintainer: 0, fakeforge.Stranger: blocked} {
+		p, _ := loseSummary(t, func(p *project) { p.Reply(user, p.threadOn("mean.py").ID, "dismiss it is never empty") })
+		p.review(exit)
+	}
+}
+
+func TestADismissalThatHasEndedDoesNotActAgainWithoutTheSummary(t *testing.T) {
+	p, _ := loseSummary(t, func(p *project) {
+		p.Reply(fakeforge.Maintainer, p.threadOn("mean.py").ID, "dismiss it is never empty")
+		p.review(0)
+		p.Commit(fakeforge.Head, files{"mean.py": strings.Replace(faulty, "def mean(", "def average(", 1)})
+		p.review(blocked)
+	})
+	p.review(blocked)
 }

@@ -46,7 +46,7 @@ func (c *Council) addFiles(ctx context.Context, j *job, task string, turn record
 		manifest.Files, manifest.Omitted = append(manifest.Files, a.Material.Manifest.Files...), append(manifest.Omitted, a.Material.Manifest.Omitted...)
 	}
 	if input.Material.Review == nil {
-		j.run.Saw = report.Saw(j.run)
+		j.run.Saw = report.Saw(j.run, c.cfg.Repo != nil)
 	}
 	if err := j.dir.SaveInput(input, nil); err != nil {
 		return err

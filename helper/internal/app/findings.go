@@ -20,11 +20,11 @@ const (
 	maxReasonBytes = 2000
 )
 
-// Findings lists the branch's findings, but for those that were refuted.
+// Findings lists the branch's findings, but for those that were refuted without a dispute.
 func (c *Council) Findings(ctx context.Context) (report.Findings, error) {
 	memory, err := c.Memory(ctx)
 	findings := slice.Map(memory.Findings, func(f record.Remembered) record.Finding { return f.Finding })
-	findings = slices.DeleteFunc(findings, func(f record.Finding) bool { return f.State == "" })
+	findings = slices.DeleteFunc(findings, func(f record.Finding) bool { return f.State == "" && f.Dispute == nil })
 	slices.SortStableFunc(findings, func(a, b record.Finding) int { return a.Severity.Rank() - b.Severity.Rank() })
 	if err != nil {
 		return report.Findings{}, err

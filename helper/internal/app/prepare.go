@@ -87,7 +87,7 @@ func (c *Council) prepare(ctx context.Context, req request.Request, gate bool) (
 	if j.protocol.FitRoles != nil {
 		j.protocol.FitRoles(j.run, j.input.Material)
 	}
-	j.noteWhatSeatsSaw()
+	c.noteWhatSeatsSaw(j)
 	j.run.Follows, j.run.Reviewed = earlier.followed(), c.reviewedRevision(ctx, j)
 	for _, warning := range slices.Concat(earlier.warnings, j.input.Material.Warnings) {
 		j.run.Warn(warning)

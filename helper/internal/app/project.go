@@ -137,9 +137,9 @@ func (c *Council) fitBackgroundToCost(j *job) {
 }
 
 // noteWhatSeatsSaw brings a question's Saw up to date. A review lists its material in full.
-func (j *job) noteWhatSeatsSaw() {
+func (c *Council) noteWhatSeatsSaw(j *job) {
 	if j.input.Material.Review == nil {
-		j.run.Saw = report.Saw(j.run)
+		j.run.Saw = report.Saw(j.run, c.cfg.Repo != nil)
 	}
 }
 
@@ -186,7 +186,7 @@ func (r projectReader) LookUp(ctx context.Context, call record.Call, requests []
 			shown := append([]material.Shown{}, material.ListExcerpts(a.Excerpts)...)
 			run.LookUps = append(run.LookUps, record.LookUp{Call: call.ID, Seat: call.Seat, Request: a.Request, Shown: shown, Note: a.Note})
 		}
-		r.job.noteWhatSeatsSaw()
+		r.noteWhatSeatsSaw(r.job)
 	}
 	return answers, nil
 }

@@ -59,6 +59,9 @@ func (c *Council) turnToPull(ctx context.Context, req *request.Request) (*Counci
 	p.conversation = pull.NewConversation(threads)
 	state, err := c.stateOf(p)
 	if err == nil {
+		state, err = p.conversation.Recover(ctx, f, state)
+	}
+	if err == nil {
 		state, err = p.conversation.Hear(ctx, f, state, c.cleaner())
 	}
 	p.record.Continues, p.record.Heard = p.conversation.Digest(), state.Heard

@@ -76,10 +76,14 @@ func excerptAt(line string, index int) string {
 	runes := 0
 	for at := range line {
 		if at > 0 && runes == index-before {
+			// It starts with a whole word, unless the script has no spaces.
+			if space := strings.IndexByte(text.Head(line[at-1:], before), ' '); space >= 0 {
+				at += space
+			}
 			line = "…" + text.Head(line[at:], 2*longest)
 			break
 		}
 		runes++
 	}
-	return text.Clip(strings.TrimSpace(text.Line(text.Head(line, 2*longest))), longest)
+	return text.ClipWords(strings.TrimSpace(text.Line(text.Head(line, 2*longest))), longest)
 }

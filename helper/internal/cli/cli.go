@@ -176,5 +176,5 @@ func (in *invocation) printError(ctx context.Context, err error) {
 		f = fault.New(fault.Interrupted, "%w", context.Cause(ctx)).Hint("run the command again")
 	}
 	fmt.Fprintf(in.Stderr, "%s %s: %s\n", in.colored(in.Stderr, "error:", color.FgRed, color.Bold), f.Code, text.Line(f.Message))
-	fmt.Fprintln(in.Stderr, in.colored(in.Stderr, "help: "+text.Line(f.Help), color.FgCyan))
+	fmt.Fprintln(in.Stderr, in.colored(in.Stderr, "help: "+in.forReader(text.Line(f.Help)), color.FgCyan))
 }

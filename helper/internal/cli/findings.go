@@ -63,7 +63,19 @@ func (opts *dismissOptions) run(ctx context.Context, in *invocation) (shortOutpu
 		return shortOutput{}, err
 	}
 	f, err := in.council.Dismiss(ctx, id, reason)
-	return shortOutput{f, fmt.Sprintf("Dismissed: %s\nThat lasts until its code changes, or until `council dismiss --undo %s`.\n", findingSummary(f), f.ID)}, err
+	return shortOutput{f, fmt.Sprintf("Dismissed: %s\nThat lasts until %s.\nTo undo it: `council dismiss --undo %s`\n", findingSummary(f), dismissalEnd(f), f.ID)}, err
+}
+
+// dismissalEnd says what opens a dismissed finding again.
+func dismissalEnd(f record.Finding) string {
+	switch {
+	case f.Line > 0:
+		return "you edit its lines, the three above them, or the heading of a block around them"
+	case f.Path != "":
+		return "you edit its file"
+	default:
+		return "you edit the change"
+	}
 }
 
 // findingSummary is a finding's id, place and title, on one line.

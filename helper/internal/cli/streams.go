@@ -18,6 +18,7 @@ import (
 	"claude-council/helper/internal/record"
 	"claude-council/helper/internal/report"
 	"claude-council/helper/internal/text"
+	"claude-council/helper/internal/view"
 )
 
 func isTerminal(stream any) bool {
@@ -113,7 +114,15 @@ func (in *invocation) colored(stream io.Writer, s string, attributes ...color.At
 
 // notify tells the user something on standard error.
 func (in *invocation) notify(format string, args ...any) {
-	fmt.Fprintln(in.Stderr, in.colored(in.Stderr, "council: "+text.Line(fmt.Sprintf(format, args...)), color.FgYellow))
+	fmt.Fprintln(in.Stderr, in.colored(in.Stderr, "council: "+in.forReader(text.Line(fmt.Sprintf(format, args...))), color.FgYellow))
+}
+
+// forReader shortens the run ids in a hint's commands, unless a host reads it.
+func (in *invocation) forReader(hint string) string {
+	if in.env.Host() != config.Terminal {
+		return hint
+	}
+	return view.WithShortIDs(hint)
 }
 
 // isInteractive reports whether a person is there to answer a prompt. A terminal is not enough: a host or a CI job may have one.

@@ -15,6 +15,15 @@ import (
 // Variable spells a provider's name or field as in the environment: "grok-cli" is GROK_CLI.
 func Variable(name string) string { return strings.ToUpper(strings.ReplaceAll(name, "-", "_")) }
 
+// HintPrefix begins a provider's variables in a hint. It has COUNCIL_ if the user writes that, since the bare name would not override it.
+func (e Env) HintPrefix(name string) string {
+	own := "COUNCIL_" + Variable(name)
+	if value, _ := e.First(own+"_MODEL", own+"_MAX_TOKENS"); value != "" {
+		return own
+	}
+	return Variable(name)
+}
+
 // ProviderSetting finds one field of a provider: in COUNCIL_<NAME>_<FIELD>, in
 // <NAME>_<FIELD>, then in the user's file. variables, if given, replace <NAME>_<FIELD>.
 func (c *Config) ProviderSetting(name, field string, variables ...string) Setting {

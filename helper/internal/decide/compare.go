@@ -101,17 +101,18 @@ func chosenOption(d *record.Decision) (record.Option, bool) {
 	}
 }
 
-// betterElsewhere says which criteria would have to count for more, for another option to pass the chosen one.
+// betterElsewhere names the best option for each criterion on which the chosen one is beaten.
 func betterElsewhere(c *record.Comparison, chosen record.Option) (lines []string) {
 	for _, rival := range c.Options {
 		var better []string
 		for i, criterion := range c.Criteria {
-			if rival.Scores[i] > chosen.Scores[i] {
+			isBest := !slices.ContainsFunc(c.Options, func(o record.Option) bool { return o.Scores[i] > rival.Scores[i] })
+			if isBest && rival.Scores[i] > chosen.Scores[i] {
 				better = append(better, criterion)
 			}
 		}
 		if len(better) > 0 {
-			lines = append(lines, fmt.Sprintf("If “%s” matters most to you, “%s” scores higher there.", strings.Join(better, "” or “"), rival.Name()))
+			lines = append(lines, fmt.Sprintf("If “%s” matters most to you, “%s” scores best there.", strings.Join(better, "” or “"), rival.Name()))
 		}
 	}
 	return lines

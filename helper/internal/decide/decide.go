@@ -201,28 +201,23 @@ func quorumFor(round protocol.OpenRound) int {
 	}
 }
 
-// describePlan says what is about to happen: the controls, who runs, with what, and in which phases.
+// describePlan says in a sentence what is about to happen, and who takes part.
 func (d *decisionState) describePlan() string {
 	req := d.Request
 	task := "propose"
 	if d.Comparison != nil {
-		task = "argue for each of “" + strings.Join(slice.Map(d.Comparison.Options, record.Option.Name), "”, “") + "”"
+		task = "argue for “" + strings.Join(slice.Map(d.Comparison.Options, record.Option.Name), "”, “") + "”"
 	}
-	phases := []string{
-		fmt.Sprintf("%d advisors %s (quorum %d)", d.size.Advisors, task, d.size.AdvisorQuorum),
-		fmt.Sprintf("blind scoring by %s (quorum %d)", text.Count(d.size.Reviewers, "reviewer"), d.size.ReviewerQuorum),
-		"tally",
-	}
+	steps := []string{fmt.Sprintf("%d advisors %s", d.size.Advisors, task), "blind scoring by " + text.Count(d.size.Reviewers, "reviewer")}
 	if req.DebateWhen == request.DebateAlways {
-		phases = append(phases, "debate")
+		steps = append(steps, "a debate follows")
 	} else if mayDebate(req) {
-		phases = append(phases, "debate if the tally is in doubt")
+		steps = append(steps, "a close result is debated")
 	}
 	if req.HasChair() {
-		phases = append(phases, "verdict")
+		steps = append(steps, "the chair decides")
 	}
-	return fmt.Sprintf("Mode %s, depth %s, in parallel on %s, with %s (context %s): %s.", req.Mode, req.Depth,
-		strings.Join(providerCounts(d.Seats), ", "), text.Count(len(d.Material.Items), "attachment"), req.Context, strings.Join(phases, "; "))
+	return fmt.Sprintf("%s (%s mode, %s depth, on %s).", strings.Join(steps, "; "), req.Mode, req.Depth, strings.Join(providerCounts(d.Seats), ", "))
 }
 
 // providerCounts names each provider once, with the number of its seats.

@@ -23,6 +23,7 @@ const (
 	Contract        Code = "CONTRACT_MISMATCH"
 	NotAllowed      Code = "NOT_ALLOWED"
 	NotARepo        Code = "NOT_A_REPO"
+	NoCases         Code = "NO_CASES"
 	StdinTTY        Code = "STDIN_TTY"
 	TooLarge        Code = "TOO_LARGE"
 	TooExpensive    Code = "TOO_EXPENSIVE"
@@ -40,7 +41,7 @@ const (
 
 // IsUsage reports whether the caller has to change the command or its input.
 func (c Code) IsUsage() bool {
-	return slices.Contains([]Code{BadArg, BadConfig, BadStaging, Contract, NotAllowed, NotARepo, StdinTTY, TooLarge, TooExpensive}, c)
+	return slices.Contains([]Code{BadArg, BadConfig, BadStaging, Contract, NotAllowed, NotARepo, NoCases, StdinTTY, TooLarge, TooExpensive}, c)
 }
 
 // Error is a failure, with what the user can do about it in Help.

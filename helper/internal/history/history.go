@@ -66,7 +66,7 @@ const (
 // leading, and quiet changes are spread among the first of them.
 func Find(ctx context.Context, repo git.Repo, options Options) (cases []Case, warnings []string, err error) {
 	if !repo.HasCommit(ctx) {
-		return nil, nil, fault.New(fault.NotARepo, "this repository has no commits yet").Hint("run it in a repository with some history")
+		return nil, nil, fault.New(fault.NoCases, "this repository has no commits yet").Hint("run it in a repository with some history")
 	}
 	l, err := readLog(ctx, repo)
 	if err != nil {
@@ -87,9 +87,9 @@ func Find(ctx context.Context, repo git.Repo, options Options) (cases []Case, wa
 	case ctx.Err() != nil:
 		return nil, nil, context.Cause(ctx)
 	case len(found) == 0 && l.shallow:
-		return nil, nil, fault.New(fault.NotARepo, "no regression was found: %s", shallowNote).Hint(shallowHint)
+		return nil, nil, fault.New(fault.NoCases, "no regression was found: %s", shallowNote).Hint(shallowHint)
 	case len(found) == 0:
-		return nil, nil, fault.New(fault.NotARepo, "no commit in this history names a cause, reverts a change, or fixes lines that can be traced to one").
+		return nil, nil, fault.New(fault.NoCases, "no commit in this history names a cause, reverts a change, or fixes lines that can be traced to one").
 			Hint("try a repository with a longer history; a fix can name its cause with the line `Fixes: COMMIT`")
 	case l.shallow:
 		warnings = append(warnings, "Few cases can be found, because "+shallowNote+"; "+shallowHint+".")

@@ -98,7 +98,7 @@ func listFindings(run *record.Run, findings []record.Finding) (list, report stri
 	if len(shown) < len(findings) {
 		report = fmt.Sprintf("%d more are in ", len(findings)-len(shown))
 	}
-	return text.Fence("text", strings.Join(shown, "\n")), sentences(text.Clip(gapsNotice(run), maxGapsBytes), report) + reportPath(run)
+	return text.Fence("text", strings.Join(shown, "\n")), sentences(text.Clip(gapsNotice(run), maxGapsBytes), report) + reportPathBy(run, run.ID)
 }
 
 // describeFinding writes a finding as a numbered item.
@@ -217,12 +217,15 @@ func elsewhereNotice(run *record.Run) string {
 	return fmt.Sprintf("Outside this change, the branch still has %s open: %s.", text.Count(len(open), "blocker"), joinSome(open, ", "))
 }
 
-// reportPath says where the whole report is. It gives a command too, since a host asks before it reads a file outside the project.
-func reportPath(run *record.Run) string {
+// reportPath tells the user where the whole report is.
+func reportPath(run *record.Run) string { return reportPathBy(run, record.ShortID(run.ID)) }
+
+// reportPathBy names the run by id. It gives a command too, since a host asks before it reads a file outside the project.
+func reportPathBy(run *record.Run, id string) string {
 	if run.Unreported {
 		return "a report that could not be saved: the disk that holds " + oneLine(filepath.Dir(run.Dir)) + " is full or cannot be written."
 	}
-	return fmt.Sprintf("`council result %s --format markdown`, or %s", run.ID, filepath.Join(run.Dir, record.ReportFile))
+	return fmt.Sprintf("`council result %s --format markdown`, or %s", id, filepath.Join(run.Dir, record.ReportFile))
 }
 
 // judgeNames names those whose reviews count.

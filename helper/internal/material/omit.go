@@ -25,7 +25,7 @@ func (g *gatherer) omit(p attachment, cause Cause, detail string) {
 	if cause == Budget {
 		g.overBudget++
 	} else if p.origin == namedByUser && !reportedElsewhere {
-		g.warn("%s was not sent (%s).", text.Code(p.path), reason)
+		g.warn("%s", notSentWarning(p.path, reason))
 	}
 }
 
@@ -67,10 +67,6 @@ func (g *gatherer) refuseIfIncomplete() error {
 }
 
 func (g *gatherer) warnOfCutsAndRedactions() {
-	redactions := 0
-	for _, f := range g.Manifest.Files {
-		redactions += f.Redactions
-	}
 	if g.overBudget > 0 {
 		remedy := "COUNCIL_MAX_ARTIFACT_BYTES raises it."
 		if g.budget >= config.MaxMaterialBytes {
@@ -78,9 +74,34 @@ func (g *gatherer) warnOfCutsAndRedactions() {
 		}
 		g.warn("The size budget cut or left out %s. %s", text.Count(g.overBudget, "attachment"), remedy)
 	}
-	if redactions > 0 {
-		g.warn("The material had %s redacted.", text.Count(redactions, "likely secret"))
+	if warning := g.Manifest.redactionWarning(); warning != "" {
+		g.warn("%s", warning)
 	}
+}
+
+func notSentWarning(path, reason string) string {
+	return fmt.Sprintf("%s was not sent (%s).", text.Code(path), reason)
+}
+
+// redactionWarning is "" if nothing was redacted.
+func (m Manifest) redactionWarning() string {
+	redactions := 0
+	for _, f := range m.Files {
+		redactions += f.Redactions
+	}
+	if redactions == 0 {
+		return ""
+	}
+	return fmt.Sprintf("The material had %s redacted.", text.Count(redactions, "likely secret"))
+}
+
+// NotListed returns the warnings that say more than the manifest's own lists do.
+func (m Manifest) NotListed(warnings []string) []string {
+	listed := map[string]bool{m.redactionWarning(): true}
+	for _, o := range m.Omitted {
+		listed[notSentWarning(o.Path, o.Reason)] = true
+	}
+	return slices.DeleteFunc(slices.Clone(warnings), func(warning string) bool { return listed[warning] })
 }
 
 // omitOnce is omit, unless p has already come up.

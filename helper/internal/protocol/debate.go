@@ -251,9 +251,12 @@ func (d *debateState) shownLabels() []record.Label {
 	return slice.Map(d.LastTurns(), func(turn record.DebateTurn) record.Label { return record.Label{Label: turn.Label, Seat: turn.Seat} })
 }
 
-// firstLineOf is the first line of a turn that is not a heading, which states its position.
+var closingVerdict = text.Pattern("(?i)[\\s*_`]*VERDICT[*_]*:[\\s*_`]*(?:DIS)?AGREE[\\s*_`.!]*$")
+
+// firstLineOf is the first line of a turn that is not a heading or its verdict, which states its position.
 func firstLineOf(turn string) string {
 	const longest = 300
+	turn = closingVerdict().ReplaceAllString(text.Head(turn, 16<<10), "")
 	for line := range strings.Lines(turn) {
 		line = strings.TrimSpace(text.Line(strings.ReplaceAll(line, "**", "")))
 		if line != "" && !strings.HasPrefix(line, "#") && !strings.HasSuffix(line, ":") {

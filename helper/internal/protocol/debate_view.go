@@ -68,7 +68,7 @@ func debateView(run *record.Run) view.Outcome {
 		view.Appendix(writeTranscript),
 	}
 	if task, callersTurn := run.CallersTurn(); callersTurn {
-		outcome.NextStep = func(reader view.Reader) string { return turnStep(reader, run.ID, task) }
+		outcome.NextStep = func(reader view.Reader) string { return turnStep(reader, reader.RunID(run.ID), task) }
 	}
 	return outcome
 }
@@ -165,7 +165,7 @@ func debateSummary(run *record.Run) string {
 		} else {
 			verdict += ", then failed"
 		}
-		dissent = append(dissent, fmt.Sprintf("**%s** (%s)", view.Plain(last.Seat), verdict))
+		dissent = append(dissent, fmt.Sprintf("**%s** (%s)", view.SeatName(last.Seat), verdict))
 	}
 	if debate.Stopped {
 		ending = fmt.Sprintf("You stopped the debate after %s.", rounds)
@@ -189,7 +189,7 @@ func writePositions(p *view.Page) {
 			latest = last.Position
 		}
 		rows = append(rows, []string{
-			view.Plain(last.Seat), view.Plain(debate.Openings[last.Seat]), view.Plain(latest), view.Plain(strings.Join(verdicts, ", ")),
+			view.SeatName(last.Seat), view.Plain(debate.Openings[last.Seat]), view.Plain(latest), view.Plain(strings.Join(verdicts, ", ")),
 		})
 	}
 	p.Table([]string{"Seat", "Opening position", "Latest position", "Verdicts"}, rows)

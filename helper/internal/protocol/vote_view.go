@@ -41,9 +41,24 @@ func voteView(run *record.Run) view.Outcome {
 	outcome.Sections = append(outcome.Sections,
 		view.Text(func(p *view.Page) { p.List("Not counted", outcome.Notices) }),
 		view.Synthesis(),
-		view.Replies("Reasons", record.VoteRound, run.Request.Quiet && len(vote.Winners) > 0),
+		view.Appendix(func(p *view.Page) {
+			p.Detail(run.Request.Quiet && len(vote.Winners) > 0, func() { p.Replies("Reasons", reasonsOf(run, stances)) })
+		}),
 	)
 	return outcome
+}
+
+var bareChoice = text.Pattern("(?i)^[\\s*_`]*CHOICE[*_]*:[\\s*_`]*[A-Z][\\s*_`.)]*$")
+
+// reasonsOf returns the voters' replies. One that has a stance loses its last line, if that only repeats the table of votes.
+func reasonsOf(run *record.Run, stances map[string]string) []record.Call {
+	return slice.Map(run.CallsIn(record.VoteRound), func(call record.Call) record.Call {
+		reply := strings.TrimSpace(call.Text)
+		if last := strings.LastIndexByte(reply, '\n') + 1; stances[call.ID] != "" && bareChoice().MatchString(reply[last:]) {
+			call.Text = strings.TrimSpace(reply[:last])
+		}
+		return call
+	})
 }
 
 func writeVotes(p *view.Page, vote *record.Vote) {

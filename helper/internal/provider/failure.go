@@ -59,3 +59,13 @@ func AsError(err error) *Error {
 	}
 	return &Error{Kind: Other, Message: err.Error(), Cause: err}
 }
+
+// Words gives the cause of a failure as a plain clause about the seat, or "" if the kind says too little.
+func (k Kind) Words() string {
+	return map[Kind]string{
+		Auth: "its key or login was refused", Quota: "its account has no quota left", RateLimit: "it hit a rate limit",
+		Server: "its server failed", Network: "it could not be reached", Model: "that model is not available",
+		Timeout: "it took too long", Stall: "it took too long", TooLarge: "the material is too large for it",
+		Refused: "it declined", Budget: "the budget ran out",
+	}[k]
+}

@@ -52,7 +52,7 @@ func describeThread(t forge.Thread, clean func(string) string) string {
 		}
 		who := comment.Author.Login
 		if m != "" {
-			who = "an earlier review"
+			who = earlierReview
 		}
 		lines = append(lines, fmt.Sprintf("- %s: %s", text.Line(who), text.Clip(text.Line(clean(marker().ReplaceAllString(comment.Body, ""))), commentBytes)))
 	}

@@ -82,7 +82,7 @@ func decodeState(packed string) (s State, err error) {
 		return State{}, fault.Newer("the council's summary on this pull request", s.Format, stateFormat)
 	case err != nil:
 		return State{}, fault.New(fault.BadRecord, "the state in the council's summary on this pull request is damaged: %w", err).
-			Hint("delete that comment, and the next review starts afresh")
+			Hint("delete that comment, and the next review judges everything again")
 	default:
 		return s, nil
 	}

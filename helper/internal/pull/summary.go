@@ -8,7 +8,6 @@ import (
 
 	"claude-council/helper/internal/forge"
 	"claude-council/helper/internal/material"
-	"claude-council/helper/internal/provider"
 	"claude-council/helper/internal/record"
 	"claude-council/helper/internal/slice"
 	"claude-council/helper/internal/text"
@@ -65,8 +64,6 @@ func (p *poster) verdict(open int) string {
 		return text.Count(blockers, "blocker") + " still open, in code that was not reviewed this time."
 	case outcome == record.OutcomeInconclusive:
 		return "inconclusive. This is not a pass."
-	case p.forgottenBlockers() > 0:
-		return text.Count(p.forgottenBlockers(), "blocker") + " of an earlier review still unresolved below. This review started afresh, and raised none."
 	case outcome == record.OutcomeEmpty:
 		return "nothing to review."
 	case open > 0:
@@ -76,30 +73,10 @@ func (p *poster) verdict(open int) string {
 	}
 }
 
-// forgottenBlockers counts the open threads of blockers that the state has lost, as when the summary was deleted.
-func (p *poster) forgottenBlockers() (count int) {
-	for id, t := range p.there.threads {
-		_, unknown := p.State.Memory.Find(id)
-		isBlocker := strings.HasPrefix(strings.TrimSpace(marker().ReplaceAllString(t.Comments[0].Body, "")), "**"+blockerLabel)
-		if unknown != nil && isBlocker && !t.Resolved && (t.said == findingMark || t.said == openMark) {
-			count++
-		}
-	}
-	return count
+var statusWords = map[record.JudgeStatus]string{
+	record.JudgeUnknown: "its reply could not be read", record.JudgeUnable: "it said that it could not review this",
+	record.JudgeFailed: "the call failed", record.JudgeLate: "it took too long",
 }
-
-var (
-	failureWords = map[provider.Kind]string{
-		provider.Auth: "its key or login was refused", provider.Quota: "its account has no quota left", provider.RateLimit: "it hit a rate limit",
-		provider.Server: "its server failed", provider.Network: "it could not be reached", provider.Model: "that model is not available",
-		provider.Timeout: "it took too long", provider.Stall: "it took too long", provider.TooLarge: "the change is too large for it",
-		provider.Refused: "it declined", provider.Budget: "the budget ran out",
-	}
-	statusWords = map[record.JudgeStatus]string{
-		record.JudgeUnknown: "its reply could not be read", record.JudgeUnable: "it said that it could not review this",
-		record.JudgeFailed: "the call failed", record.JudgeLate: "it took too long",
-	}
-)
 
 // scope says what was reviewed, and by whom.
 func (r Review) scope() string {
@@ -112,7 +89,7 @@ func (r Review) scope() string {
 	for _, judge := range r.Result.Judges {
 		if judge.Status != record.JudgeOK {
 			// The vendor's own words may name the user's servers and accounts.
-			why := cmp.Or(failureWords[r.Failures[judge.Seat]], statusWords[judge.Status])
+			why := cmp.Or(r.Failures[judge.Seat].Words(), statusWords[judge.Status])
 			scope = append(scope, "No review from "+r.inline(text.Clip(r.modelOf(judge.Seat), 100)+": "+why+"."))
 		}
 	}

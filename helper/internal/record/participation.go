@@ -3,6 +3,8 @@ package record
 import (
 	"slices"
 	"strings"
+
+	"claude-council/helper/internal/request"
 )
 
 // Independence says whether the answers come from several vendors, several seats, or only one.
@@ -18,7 +20,7 @@ const (
 
 // Participation counts who took part, from the recorded calls. A chair is not counted.
 type Participation struct {
-	// Seats is the number of seats, without those that a vote did not need to ask.
+	// Seats is the number of seats, without those that a vote did not need to ask, or a debate's caller who is yet to speak.
 	Seats int
 	// Answered seats gave an answer, and Whole ones gave one that was not cut.
 	Answered, Whole int
@@ -45,6 +47,9 @@ func (r *Run) Participation() Participation {
 		if c.Status == OK {
 			whole[c.Seat] = true
 		}
+	}
+	if _, seated := r.Seat(CallerProvider); seated && !answered[CallerProvider] && r.Protocol == request.Debate {
+		p.Seats--
 	}
 	p.Answered, p.Whole = len(answered), len(whole)
 	return p

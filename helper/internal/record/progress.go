@@ -31,6 +31,8 @@ func (f Finding) IsClosed() bool { return f.State == StateFixed || f.State == St
 // Label says in a word or two where a finding stands. It is "" in the runs of versions that kept no state.
 func (f Finding) Label() string {
 	switch {
+	case f.State == StateOpen && f.Back:
+		return "came back"
 	case f.State == StateOpen && f.New:
 		return "new"
 	case f.State == StateOpen:

@@ -169,7 +169,9 @@ type Finding struct {
 	ID    string `json:"id,omitempty"`
 	State State  `json:"state,omitempty"`
 	// New is set for a finding that was not open before this review: it is raised for the first time, or has come back.
-	New       bool       `json:"new,omitempty"`
+	New bool `json:"new,omitempty"`
+	// Back is set if it is new and had been fixed.
+	Back      bool       `json:"back,omitempty"`
 	Dismissal *Dismissal `json:"dismissal,omitempty"`
 	Dispute   *Dispute   `json:"dispute,omitempty"`
 	// DismissalEnded says why a finding that was dismissed is open again, as in "its code was edited".

@@ -22,8 +22,8 @@ func backgroundLine(background []material.Shown) string {
 	return fmt.Sprintf("As background, %s: %s", byteSize(bytes), strings.Join(parts, "; "))
 }
 
-// Saw says in a line of Markdown what a question's seats were shown. If that was no code, it says how to change that.
-func Saw(run *record.Run) string {
+// Saw says in a line of Markdown what a question's seats were shown. If that was none of a repository's code, it says how to change that.
+func Saw(run *record.Run, inRepo bool) string {
 	var parts, attached, added, lookedUp []string
 	hasCode := slices.ContainsFunc(run.Material.Background, func(s material.Shown) bool { return s.Kind == material.KindFile })
 	for _, f := range run.Material.Files {
@@ -51,6 +51,7 @@ func Saw(run *record.Run) string {
 	switch {
 	case len(lookedUp) > 0:
 		parts = append(parts, "what they looked up in "+someOf(slice.Unique(lookedUp)))
+	case !inRepo:
 	case run.Material.General && len(added) == 0:
 		parts = append(parts, "no code of this project, since the question seems general (add --auto-context to include the project)")
 	case !hasCode:

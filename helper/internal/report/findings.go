@@ -1,6 +1,8 @@
 package report
 
 import (
+	"strings"
+
 	"claude-council/helper/internal/config"
 	"claude-council/helper/internal/record"
 	"claude-council/helper/internal/slice"
@@ -34,16 +36,8 @@ func (s Findings) Document(reader view.Reader) *view.Document {
 	for _, section := range []struct {
 		title string
 		state record.State
-	}{{"Open", record.StateOpen}, {"Dismissed", record.StateDismissed}, {"Fixed", record.StateFixed}} {
-		d.List(section.title, slice.Map(slice.Filter(s.Findings, func(f record.Finding) bool { return f.State == section.state }), func(f record.Finding) string {
-			if f.DismissalEnded != "" {
-				return view.FindingLine(f) + "\n  - Its dismissal ended: " + view.Plain(f.DismissalEnded)
-			}
-			if f.Dismissal != nil {
-				return view.FindingLine(f) + "\n  - " + view.Sentence(f.Dismissal.String())
-			}
-			return view.FindingLine(f)
-		}))
+	}{{"Open", record.StateOpen}, {"Dismissed", record.StateDismissed}, {"Refuted after a dispute", ""}, {"Fixed", record.StateFixed}} {
+		d.List(section.title, slice.Map(slice.Filter(s.Findings, func(f record.Finding) bool { return f.State == section.state }), findingItem))
 	}
 	// Only a user dismisses, so an agent is not told how.
 	if reader.Host == config.Terminal {
@@ -51,6 +45,24 @@ func (s Findings) Document(reader view.Reader) *view.Document {
 			text.Code(reader.Command("dismiss", "ID", "REASON")), text.Code(reader.Command("dismiss", "--undo", "ID")))
 	}
 	return d
+}
+
+// findingItem is a finding with the reason for its dismissal, or with the agent's argument and what checkers made of it.
+func findingItem(f record.Finding) string {
+	lines := []string{view.FindingLine(f)}
+	if f.Dismissal != nil {
+		lines = append(lines, view.Sentence(f.Dismissal.String()))
+	}
+	if f.DismissalEnded != "" {
+		lines = append(lines, "Its dismissal ended: "+view.Plain(f.DismissalEnded))
+	}
+	if f.Dispute != nil {
+		lines = append(lines, view.Sentence("The agent disputed it: "+f.Dispute.Argument))
+		if check, agreed := slice.Find(f.Checks, func(c record.Check) bool { return c.Answer.Dismisses() }); agreed && !f.Blocks && f.Dispute.Answered {
+			lines = append(lines, view.Sentence(check.Seat+" agreed: "+check.Reason))
+		}
+	}
+	return strings.Join(lines, "\n  - ")
 }
 
 // rows is the findings as one TOON table.

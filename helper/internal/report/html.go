@@ -77,7 +77,7 @@ func replyOf(run *record.Run, call record.Call) web.Reply {
 	spent := spendingOf(run, []record.Call{call})
 	reply := web.Reply{
 		Call: call, ModelName: view.ModelOf(call), State: stateOf(call), RoleName: call.Role,
-		Tokens: spent.tokens(), Cost: cmp.Or(string(seat.Billing), spent.dollars()),
+		Tokens: spent.tokens(), Cost: cmp.Or(billingOf(seat), spent.dollars()),
 	}
 	if seat.Role.ID == call.Role {
 		reply.RoleName = seat.Role.Name

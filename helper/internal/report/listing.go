@@ -58,7 +58,7 @@ func ListedRun(run *record.Run) Listed {
 const mostListed = 50
 
 // Document implements Subject.
-func (l Listing) Document(view.Reader) *view.Document {
+func (l Listing) Document(reader view.Reader) *view.Document {
 	d := new(view.Document)
 	d.Paragraph("# Council runs")
 	if len(l.Runs) == 0 {
@@ -66,18 +66,19 @@ func (l Listing) Document(view.Reader) *view.Document {
 		return d
 	}
 	var rows [][]string
-	header, most := []string{"Run", "Status", "Result", "Question"}, mostListed
+	header, most := []string{"Run", "Date", "Status", "Result", "Question"}, mostListed
 	if l.Search != "" {
 		header, most = append(header, "Matching line"), mostListed/2
 	}
 	for _, run := range l.Runs[:min(len(l.Runs), most)] {
-		row := []string{text.Code(run.ID), view.Plain(string(run.Status)), view.Plain(run.Result), view.Plain(run.Topic)}
+		date, status, topic := run.StartedAt.Format(time.DateOnly), view.Plain(string(run.Status)), view.Plain(run.Topic)
 		if run.Follows != "" {
-			row[3] += " (follows " + text.Code(run.Follows) + ")"
+			topic += " (follows " + text.Code(reader.RunID(run.Follows)) + ")"
 		}
 		if run.Error != nil {
-			row[1], row[3] = "unreadable", view.Plain(text.Clip(run.Error.Message, 160))
+			date, status, topic = "", "unreadable", view.Plain(text.Clip(run.Error.Message, 160))
 		}
+		row := []string{text.Code(reader.RunID(run.ID)), date, status, view.Plain(run.Result), topic}
 		if l.Search != "" {
 			row = append(row, view.Plain(run.Match))
 		}

@@ -22,7 +22,7 @@ func (p *page) nextStep(outcome view.Outcome) string {
 func (p *page) nextStepOrFollowUp(outcome view.Outcome) string {
 	run, step := p.Run, p.nextStep(outcome)
 	if step == "" && p.reader.IsPerson() && run.Dir != "" && run.Error == nil && run.Result.Review == nil {
-		return "For a follow-up: " + p.reader.Call("ask", "--follow", record.ShortID(run.ID), "QUESTION")
+		return "For a follow-up: " + p.reader.Call("ask", "--follow", p.reader.RunID(run.ID), "QUESTION")
 	}
 	return step
 }
@@ -35,11 +35,11 @@ func (p *page) retryStep() string {
 	}
 	if len(seats) == 0 {
 		if run.Status == record.Partial && slices.ContainsFunc(run.CallsIn(record.TurnRound), func(c record.Call) bool { return !c.Answered() }) {
-			return "A missed turn cannot be made up, since the later ones were spoken without it. A new debate with " + text.Code("--follow "+run.ID) + " goes on from this one."
+			return "A missed turn cannot be made up, since the later ones were spoken without it. A new debate with " + text.Code("--follow "+p.reader.RunID(run.ID)) + " goes on from this one."
 		}
 		return ""
 	}
-	args := []string{run.ID}
+	args := []string{p.reader.RunID(run.ID)}
 	if p.reader.MustSayAgain(run) {
 		args = append(args, view.Again)
 	}
@@ -58,7 +58,7 @@ func (p *page) mainStep(outcome view.Outcome) string {
 	}
 	switch {
 	case run.Status == record.Interrupted && run.BudgetNeeded > 0:
-		finish := p.reader.Call("next", run.ID, "--budget", fmt.Sprintf("%.2f", run.BudgetNeeded))
+		finish := p.reader.Call("next", p.reader.RunID(run.ID), "--budget", fmt.Sprintf("%.2f", run.BudgetNeeded))
 		if p.reader.IsPerson() {
 			return "To finish the run with a larger budget: " + finish
 		}
@@ -66,13 +66,13 @@ func (p *page) mainStep(outcome view.Outcome) string {
 	case protocolStep != "":
 		return protocolStep
 	case run.Status == record.Waiting && p.reader.Shared:
-		return "The run waits for the agent that started it. To see what is left to do: " + p.reader.Call("result", run.ID)
+		return "The run waits for the agent that started it. To see what is left to do: " + p.reader.Call("result", p.reader.RunID(run.ID))
 	case run.Status == record.Waiting:
 		return p.taskStep()
 	case run.Status == record.Running:
-		return "The run is still going. To wait for its end: " + p.reader.Call("result", "--wait", run.ID)
+		return "The run is still going. To wait for its end: " + p.reader.Call("result", "--wait", p.reader.RunID(run.ID))
 	case run.Status == record.Interrupted:
-		return "To finish the run, without asking for any stored answer again: " + p.reader.Call("next", run.ID) + p.sandboxAdvice()
+		return "To finish the run, without asking for any stored answer again: " + p.reader.Call("next", p.reader.RunID(run.ID)) + p.sandboxAdvice()
 	case p.reader.Host == config.Terminal:
 		return ""
 	case run.Error != nil:
@@ -119,7 +119,7 @@ func (p *page) taskStep() string {
 	if len(own) > 0 {
 		steps = append(steps, "Do this yourself: read the prompt, and write your answer to the reply file.", p.taskLines(own))
 	}
-	steps = append(steps, "Then run: "+p.reader.Call("next", append([]string{p.Run.ID}, nextArgs...)...))
+	steps = append(steps, "Then run: "+p.reader.Call("next", append([]string{p.reader.RunID(p.Run.ID)}, nextArgs...)...))
 	if len(subagents) > 0 {
 		steps = append(steps, p.exceptionSteps())
 	}
@@ -187,7 +187,7 @@ func (p *page) taskLines(tasks []record.Task) string {
 // exceptionSteps tells a host what to run if it cannot do the tasks as asked.
 func (p *page) exceptionSteps() string {
 	reply := func(args ...string) string {
-		return p.reader.Call("reply", append([]string{p.Run.ID, "TASK"}, args...)...)
+		return p.reader.Call("reply", append([]string{p.reader.RunID(p.Run.ID), "TASK"}, args...)...)
 	}
 	return strings.Join([]string{
 		"Before that, only if one of these happens:\n",

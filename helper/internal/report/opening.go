@@ -40,7 +40,12 @@ func warningLine(run *record.Run, outcome view.Outcome) string {
 		p := run.Participation()
 		sentences = append(sentences, fmt.Sprintf("**%d of %s answered:** %s.", p.Answered, text.Count(p.Seats, "seat"), strings.Join(missing, ", ")))
 	}
-	return strings.Join(sentences, " ")
+	for _, call := range slice.Filter(run.Calls, run.FellShort) {
+		if call.Chair {
+			sentences = append(sentences, fmt.Sprintf("**The chair, %s,** %s.", view.Plain(call.Seat), shortfall(call)))
+		}
+	}
+	return strings.Join(slice.Unique(sentences), " ")
 }
 
 // missingSeats says in a few words, for each seat whose part is missing from the result, what became of it.
@@ -52,10 +57,11 @@ func missingSeats(run *record.Run) (missing []string) {
 		}
 	}
 	for _, call := range slice.Filter(run.Calls, run.FellShort) {
-		who, when := call.Seat, ""
 		if call.Chair {
-			who += " as chair"
-		} else if slices.ContainsFunc(run.Replies(), func(c record.Call) bool { return c.Seat == call.Seat && c.Number < call.Number && c.Answered() }) {
+			continue
+		}
+		who, when := call.Seat, ""
+		if slices.ContainsFunc(run.Replies(), func(c record.Call) bool { return c.Seat == call.Seat && c.Number < call.Number && c.Answered() }) {
 			when = " later"
 		}
 		switch {

@@ -89,7 +89,7 @@ func (v *Preview) Document(view.Reader) *view.Document {
 		d.Paragraph("The seats would see %s.", v.Saw)
 	}
 	v.writeFallbacks(d)
-	d.Warnings(v.Warnings)
+	d.Warnings(v.Material.NotListed(v.Warnings))
 	seen, omitted := materialLines(v.Material)
 	d.List("Material", seen)
 	d.List("Left out", omitted)

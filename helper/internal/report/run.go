@@ -100,18 +100,18 @@ func (p *page) blindKey() string {
 	var entries []string
 	for seat, label := range p.Labels() {
 		if seat != "" {
-			entries = append(entries, view.Plain(label+" is "+seat))
+			entries = append(entries, view.Plain(label)+" is "+view.SeatName(seat))
 		}
 	}
 	if slices.Sort(entries); len(entries) == 0 {
 		return ""
 	}
-	return "Judged blind: " + text.Clip(strings.Join(entries, ", "), 1000) + "."
+	return "Judged blind: the models knew each other only by letter (" + text.Clip(strings.Join(entries, ", "), 1000) + ")."
 }
 
 // InBackground says how to get at a run that has just been detached.
 func InBackground(run *record.Run, reader view.Reader) string {
-	return "running in the background; to wait for its result: " + reader.Command("result", "--wait", run.ID)
+	return "running in the background; to wait for its result: " + reader.Command("result", "--wait", reader.RunID(run.ID))
 }
 
 // Participation says in a sentence who answered.
@@ -149,28 +149,6 @@ func duration(s float64) string {
 		return fmt.Sprintf("%.1f s", s)
 	}
 	return fmt.Sprintf("%d min %d s", int(s)/60, int(s)%60)
-}
-
-// problems lists every call that did not end well.
-func (p *page) problems() []string {
-	var lines []string
-	for _, call := range p.Run.Calls {
-		who := fmt.Sprintf("**%s** in round %s", view.Plain(call.Seat), view.Plain(call.Round))
-		switch {
-		case p.Run.Divided(call):
-		case call.Error != nil:
-			line := fmt.Sprintf("%s failed (%s): %s", who, view.Plain(string(call.Error.Kind)), text.Code(text.Clip(call.Error.Message, 400)))
-			if call.Error.Help != "" {
-				line += ". Fix: " + text.Line(call.Error.Help)
-			}
-			lines = append(lines, line)
-		case call.Status == record.Cut:
-			lines = append(lines, fmt.Sprintf("%s stopped early: %s", who, view.Plain(text.Clip(call.Cut, 400))))
-		case call.Status == record.Late:
-			lines = append(lines, who+" was late: the round had closed on its quorum.")
-		}
-	}
-	return lines
 }
 
 // notes lists the warnings, and whatever made a call differ from what was asked for.

@@ -40,7 +40,7 @@ func (p *page) writeSeats() {
 
 // seatRow sums up a seat's calls as a row of the table of seats.
 func (p *page) seatRow(seat record.Seat, calls []record.Call) []string {
-	name := view.Plain(seat.ID)
+	name := view.SeatName(seat.ID)
 	if seat.Display != "" && !strings.EqualFold(seat.Display, seat.Provider) {
 		name += " (" + view.Plain(seat.Display) + ")"
 	}
@@ -53,7 +53,7 @@ func (p *page) seatRow(seat record.Seat, calls []record.Call) []string {
 		}
 		model := view.ModelName(seat.Model, seat.Effort)
 		if seat.Provider == record.CallerProvider {
-			model = view.CallersModel
+			model = ""
 		}
 		return []string{name, model, view.Plain(seat.Role.Name), state, "", "", ""}
 	}
@@ -72,8 +72,16 @@ func (p *page) seatRow(seat record.Seat, calls []record.Call) []string {
 	spent := spendingOf(p.Run, calls)
 	return []string{
 		name, strings.Join(slices.Compact(models), ", "), view.Plain(seat.Role.Name), strings.Join(slices.Compact(states), ", "),
-		took, spent.tokens(), cmp.Or(spent.dollars(), string(seat.Billing)),
+		took, spent.tokens(), cmp.Or(spent.dollars(), billingOf(seat)),
 	}
+}
+
+// billingOf says how a seat is paid for, if not by the token. The caller's turn costs the council nothing.
+func billingOf(seat record.Seat) string {
+	if seat.Provider == record.CallerProvider {
+		return ""
+	}
+	return string(seat.Billing)
 }
 
 // stateOf says in Markdown how a call ended.

@@ -28,7 +28,7 @@ func describeSupport(f record.Finding) string {
 	if f.Severity != record.SeverityLow || f.Support() != string(record.Unchecked) {
 		raised = f.Support() + "; " + raised
 	}
-	if f.State == record.StateOpen && !f.New {
+	if f.State == record.StateOpen && (!f.New || f.Back) {
 		return f.Label() + "; " + raised
 	}
 	return raised

@@ -2,6 +2,7 @@ package review
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"claude-council/helper/internal/config"
@@ -28,7 +29,7 @@ func nextStep(run *record.Run, reader view.Reader) string {
 	moved, canRecheck := req.OnWorkingTree()
 	canRecheck = canRecheck && run.Dir != ""
 	open := len(findingsThat(review, func(f record.Finding) bool { return f.State == record.StateOpen }))
-	present, recheck := view.ForHost(presentSteps[review.Outcome])(reader), reader.Call("next", run.ID, view.Recheck)
+	present, recheck := view.ForHost(presentSteps[review.Outcome])(reader), reader.Call("next", reader.RunID(run.ID), view.Recheck)
 	if len(review.OpenElsewhere) > 0 {
 		present = strings.TrimSpace(present + " " + view.ForHost("That is only about what was reviewed: also name the blockers that are open elsewhere on the branch.")(reader))
 	}
@@ -42,7 +43,7 @@ func nextStep(run *record.Run, reader view.Reader) string {
 	switch end := whyFixingEnds(run, open); {
 	case req.Fix > 0 && end != "":
 		return strings.TrimSpace(end + " " + view.ForHost("Stop fixing, and say what you changed and what is still open.")(reader) + " " + present)
-	case !canRecheck || open == 0:
+	case !canRecheck || open == 0, req.Fix == 0 && passedWithLowNotes(review):
 		return present
 	case req.Fix > 0 && reader.Host == config.Terminal:
 		return fmt.Sprintf("Round %d of %d: fix the open findings, then run %s", req.FixRound+1, req.Fix, recheck)
@@ -57,11 +58,17 @@ func nextStep(run *record.Run, reader view.Reader) string {
 		}
 		return fmt.Sprintf("%s, then run %s again with the same arguments. It says which are fixed.", fix, reader.Call("review"))
 	case reader.Host == config.Terminal:
-		return "Once the findings are fixed, this checks the fixes: " + reader.Call("next", record.ShortID(run.ID), view.Recheck)
+		return "Once the findings are fixed, this checks the fixes: " + recheck
 	default:
 		offer := fmt.Sprintf("Only if the user then tells you to fix the findings, fix those that are real. %s To have the fixes checked, run %s.", leave, recheck)
 		return strings.Join(slice.NonEmpty(present, offer), "\n\n")
 	}
+}
+
+// passedWithLowNotes reports whether a review passed, and left nothing open that a checker would look at.
+func passedWithLowNotes(review *record.Review) bool {
+	return review.Outcome == record.OutcomePass &&
+		!slices.ContainsFunc(review.Findings, func(f record.Finding) bool { return f.State == record.StateOpen && f.Severity != record.SeverityLow })
 }
 
 // whyFixingEnds says why a review is the last of a loop of fixes, or returns "".

@@ -15,8 +15,12 @@ const mostNamed = 8
 
 // progressLines says what is new, still open, fixed and dismissed. code and plain make untrusted text safe for the format.
 func progressLines(review *record.Review, code, plain func(string) string) (lines []string) {
-	for _, label := range []string{"New", "Still open", "Fixed", "Dismissed"} {
+	const elsewhere = "Open elsewhere"
+	for _, label := range []string{"New", "Came back", "Still open", elsewhere, "Fixed", "Dismissed"} {
 		found := findingsThat(review, func(f record.Finding) bool { return strings.EqualFold(f.Label(), label) })
+		if label == elsewhere {
+			found = review.OpenElsewhere
+		}
 		if len(found) == 0 {
 			continue
 		}

@@ -73,7 +73,7 @@ func (r *Roster) apiSource(name string) (source Source, ok bool, err error) {
 			}
 			// Another program's setting must not stop the other seats.
 			source.Client, source.Missing = nil, setupError(provider.Other, base.Origin+" is not an http:// or https:// address",
-				"correct it, or set COUNCIL_%s_BASE_URL", endpoint.Prefix)
+				"correct it, or set COUNCIL_%s_BASE_URL", config.Variable(name))
 		}
 	}
 	source.wrapClient = func(seat record.Seat, with Middleware) provider.Provider {
@@ -86,7 +86,7 @@ func (r *Roster) apiSource(name string) (source Source, ok bool, err error) {
 func (r *Roster) endpoint(name string, entry catalog.API, base config.Setting) (api.Endpoint, error) {
 	key, _ := r.key(name, entry)
 	e := api.Endpoint{
-		Name: name, Prefix: config.Variable(name), Dialect: entry.Dialect,
+		Name: name, Prefix: r.cfg.Env.HintPrefix(name), Dialect: entry.Dialect,
 		BaseURL: cmp.Or(base.Text, entry.BaseURL), Custom: base.Text != "" && base.Text != entry.BaseURL,
 		Key: key.Text, KeyVar: cmp.Or(key.Origin, cmp.Or(entry.Keys...), config.Variable(name)+"_API_KEY"),
 		Silence:    r.cfg.Limits.Silence,

@@ -79,7 +79,7 @@ func (r *Roster) secretFor(e api.Endpoint, field string, variables ...string) co
 // isToolsAddress reports whether the vendor's own tools, as the user has set them up, send to an endpoint's address.
 func (r *Roster) isToolsAddress(e api.Endpoint) bool {
 	entry, builtIn := catalog.FindAPI(e.Name)
-	own, _ := r.cfg.Env.First(slices.Concat(ownAddressVariables[e.Name], []string{e.Prefix + "_BASE_URL"})...)
+	own, _ := r.cfg.Env.First(slices.Concat(ownAddressVariables[e.Name], []string{config.Variable(e.Name) + "_BASE_URL"})...)
 	if shared := cmp.Or(own, r.otherToolsAddress(e.Name).Text); shared != "" {
 		return sameAddress(apiRoot(e.Name, shared), e.BaseURL)
 	}

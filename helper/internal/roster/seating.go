@@ -73,6 +73,10 @@ func (r *Roster) SeatFrom(models []record.Seat, req request.Request, need Need) 
 	case req.Local:
 	case len(req.Providers) > 0:
 		seating.Seats, err = r.pinnedSeats(req.Providers)
+		// The host can start any number of subagents, so naming it once is enough.
+		if seats := seating.Seats; len(seats) == 1 && seats[0].ByHost() && need.Repeat && need.Least > 1 && len(roles) == 0 {
+			seating.Seats, roles = hostCouncil(seats, req, need, roles)
+		}
 	default:
 		seating, err = r.discover(need, req.Quorum)
 		r.fillSeats(&seating, req, need)

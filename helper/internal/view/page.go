@@ -39,7 +39,7 @@ func (p *Page) Replies(title string, calls []record.Call) {
 
 // Byline names a call's seat, model and role, and says if the reply is incomplete.
 func (p *Page) Byline(call record.Call) string {
-	parts := []string{Plain(call.Seat), ModelOf(call)}
+	parts := slice.NonEmpty(SeatName(call.Seat), ModelOf(call))
 	if seat, _ := p.Run.Seat(call.Seat); call.Role != "" && seat.Role.ID == call.Role {
 		parts = append(parts, Plain(seat.Role.Name))
 	} else if call.Role != "" {
@@ -99,8 +99,13 @@ func (p *Page) Synthesis() {
 	}
 }
 
-// CallersModel is shown in place of a model for the caller, who may be a person.
-const CallersModel = "you"
+// SeatName is a seat's id in Markdown, but "you" for the caller, who is the one reading.
+func SeatName(id string) string {
+	if id == record.CallerProvider {
+		return "you"
+	}
+	return Plain(id)
+}
 
 // ModelName is a model and its effort, in Markdown.
 func ModelName(model, effort string) string {
@@ -110,11 +115,11 @@ func ModelName(model, effort string) string {
 	return text.Code(text.Clip(strings.TrimSuffix(model+"@"+effort, "@"), 100))
 }
 
-// ModelOf names the model that answered a call, in Markdown.
+// ModelOf names the model that answered a call, in Markdown. The caller may be a person, and have none.
 func ModelOf(call record.Call) string {
 	switch {
 	case call.Provider == record.CallerProvider && call.Model == "":
-		return CallersModel
+		return ""
 	case call.ModelUnverified && call.Model != "":
 		return ModelName(call.Model, call.Effort) + " as requested"
 	default:

@@ -32,6 +32,19 @@ var Anyone = Reader{Host: config.Terminal, Launcher: "council", Shared: true}
 // IsPerson reports whether the reader is no host's model.
 func (r Reader) IsPerson() bool { return r.Host == config.Terminal && r.Project == "" }
 
+// RunID is a run's id as the reader should type it: only its end, for a person.
+func (r Reader) RunID(id string) string {
+	if r.IsPerson() {
+		return record.ShortID(id)
+	}
+	return id
+}
+
+var runIDInCommand = text.Pattern("(`council [a-z ]+ )\\d{8}T\\d{9}Z-[a-z0-9-]*([a-z0-9]{6}[ `])")
+
+// WithShortIDs shortens the run ids in the commands of a hint that was written before its reader was known.
+func WithShortIDs(hint string) string { return runIDInCommand().ReplaceAllString(hint, "$1$2") }
+
 // Command spells a call of the helper as the reader has to type it. A host's
 // permission rules match only an unquoted path that is followed by the verb.
 func (r Reader) Command(verb string, args ...string) string {

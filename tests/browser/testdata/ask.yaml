@@ -3,7 +3,7 @@ question: |
   UUID or BIGINT keys?
 
   We have one writer, and about 40 million rows.
-shows: [The whole question, gamma failed (quota), Synthesis, <strong>gamma</strong> in round answer failed, <table>, "Option&lt;Uuid&gt;", Calls and cost]
+shows: [The whole question, gamma failed (quota), Synthesis, <strong>gamma</strong> could not answer, <table>, "Option&lt;Uuid&gt;", Calls and cost]
 replies:
   - when: You chair
     text: |

@@ -133,7 +133,7 @@ func nextStep(env config.Env, name string, kind provider.Kind) string {
 		provider.RateLimit: "wait a little, or run fewer at once with COUNCIL_MAX_PARALLEL",
 		provider.Server:    "try again later",
 		provider.TooLarge:  "attach less, or seat a model with a larger context",
-		provider.Model:     fmt.Sprintf("set %s_MODEL, or write the seat as %s:MODEL", config.Variable(name), name),
+		provider.Model:     fmt.Sprintf("set %s_MODEL, or write the seat as %s:MODEL", env.HintPrefix(name), name),
 		provider.Stall:     "ask again, or raise COUNCIL_STALL_SECS",
 		provider.Network:   "check the network and any proxy",
 		provider.Empty:     "ask again, or seat another provider",

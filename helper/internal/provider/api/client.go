@@ -215,7 +215,7 @@ func (c *call) failure(a *answer, err error) (failure *provider.Error, stoppedEa
 
 // Endpoint is one server, as the user's settings describe it.
 type Endpoint struct {
-	// Name is the provider's, and Prefix begins its variables: OPENAI for OPENAI_MODEL.
+	// Name is the provider's, and Prefix begins its variables in hints: OPENAI for OPENAI_MODEL.
 	Name, Prefix string
 	// Dialect is one of the catalog's, or "compatible" for any other Chat Completions server.
 	Dialect string

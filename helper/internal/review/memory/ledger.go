@@ -137,6 +137,9 @@ func (l *Ledger) Settle(all []record.Finding, duplicates []findings.Duplicate) (
 			late = append(late, f)
 			continue
 		}
+		if before, err := l.recall.Memory.Find(f.ID); err == nil {
+			f.Back = f.New && before.State == record.StateFixed
+		}
 		if !known {
 			f.ID = freeID(l.idBasis(f), func(id string) bool {
 				_, err := l.recall.Memory.Find(id)

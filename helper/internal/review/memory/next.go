@@ -100,7 +100,7 @@ func remember(f record.Finding, input record.Input, find findings.FileFinder) re
 
 // withoutSource leaves a finding no code but its own line.
 func withoutSource(f record.Finding) record.Finding {
-	f.Excerpt, f.New, f.Claims = "", false, slices.Clone(f.Claims)
+	f.Excerpt, f.New, f.Back, f.Claims = "", false, false, slices.Clone(f.Claims)
 	for i := range f.Claims {
 		f.Claims[i].Quote = ""
 	}

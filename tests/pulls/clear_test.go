@@ -131,7 +131,7 @@ func loseSummary(t *testing.T, before func(*project)) (p *project, lenient *atom
 func TestABlockerOutlivesItsSummaryUntilACheckFindsItFixed(t *testing.T) {
 	p, lenient := loseSummary(t, func(*project) {})
 	p.review(blocked)
-	wantIn(t, p.Notes()[1].Body, "1 blocker to fix", "`mean.py:11`")
+	wantIn(t, p.Notes()[1].Body, "1 blocker to fix", "`mean.py:2`")
 
 	lenient.Store(false)
 	p.Edit(fakeforge.Maintainer, p.Notes()[1].ID, "tidied again")
@@ -142,14 +142,16 @@ func TestABlockerOutlivesItsSummaryUntilACheckFindsItFixed(t *testing.T) {
 
 func TestWithoutItsSummaryOnlyAWriterDismissesABlocker(t *testing.T) {
 	for user, exit := range map[fakeforge.User]int{fakeforge.Maintainer: 0, fakeforge.Stranger: blocked} {
-		p, _ := loseSummary(t, func(p *project) { p.Reply(user, p.threadOn("mean.py").ID, "dismiss it is never empty") })
-		p.review(exit)
+		t.Run(string(user), func(t *testing.T) {
+			p, _ := loseSummary(t, func(p *project) { p.Reply(user, p.threadOn("mean.py").ID, "dismiss the list is never empty") })
+			p.review(exit)
+		})
 	}
 }
 
 func TestADismissalThatHasEndedDoesNotActAgainWithoutTheSummary(t *testing.T) {
 	p, _ := loseSummary(t, func(p *project) {
-		p.Reply(fakeforge.Maintainer, p.threadOn("mean.py").ID, "dismiss it is never empty")
+		p.Reply(fakeforge.Maintainer, p.threadOn("mean.py").ID, "dismiss the list is never empty")
 		p.review(0)
 		p.Commit(fakeforge.Head, files{"mean.py": strings.Replace(faulty, "def mean(", "def average(", 1)})
 		p.review(blocked)

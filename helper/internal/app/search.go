@@ -46,8 +46,15 @@ func (c *Council) Search(words string) (report.Listing, error) {
 
 // matchingLine returns the first line of a run that has the most of the words. found says whether the run has them all.
 func matchingLine(run *record.Run, words []string) (best string, found bool) {
-	texts := []string{run.Question, run.Result.Synthesis, run.Result.Verdict}
+	texts := []string{run.Result.Synthesis, run.Result.Verdict}
+	// A finding reads better than the reply's line that raised it, and the listing shows the question anyway.
+	if review := run.Result.Review; review != nil {
+		for _, f := range review.Findings {
+			texts = append(texts, slice.Map(f.Claims, func(c record.Claim) string { return c.Title })...)
+		}
+	}
 	texts = append(texts, slice.Map(run.AllCalls(), func(c record.Call) string { return c.Text })...)
+	texts = append(texts, run.Question)
 	missing, most := map[string]bool{}, 0
 	for _, word := range words {
 		missing[word] = true

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"strconv"
+	"strings"
 	"time"
 
 	"claude-council/helper/internal/fault"
@@ -80,7 +81,11 @@ func (l Listing) Document(reader view.Reader) *view.Document {
 		}
 		row := []string{text.Code(reader.RunID(run.ID)), date, status, view.Plain(run.Result), topic}
 		if l.Search != "" {
-			row = append(row, view.Plain(run.Match))
+			// The result gives its room to the line, unless that is only the question again.
+			row = []string{row[0], date, status, "", topic, ""}
+			if !strings.HasPrefix(run.Match, strings.TrimSuffix(run.Question, "…")) || run.Question == "" {
+				row[5] = view.Plain(run.Match)
+			}
 		}
 		rows = append(rows, row)
 	}

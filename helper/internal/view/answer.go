@@ -30,7 +30,7 @@ func (p *Page) Answer() {
 
 // Openings is a Markdown list with the opening line of each seat's answer. It is models' text.
 func Openings(run *record.Run) string {
-	return strings.Join(slice.Map(ownAnswers(run), func(c record.Call) string { return "- **" + c.Seat + "**: " + opening(c.Text) }), "\n")
+	return strings.Join(slice.Map(ownAnswers(run), func(c record.Call) string { return "- **" + SeatName(c.Seat) + "**: " + opening(c.Text) }), "\n")
 }
 
 // ownAnswers has each seat's last answer in the first kind of round that seats played.

@@ -70,7 +70,7 @@ func (opts *dismissOptions) run(ctx context.Context, in *invocation) (shortOutpu
 func dismissalEnd(f record.Finding) string {
 	switch {
 	case f.Line > 0:
-		return "you edit its lines, the three above them, or the heading of a block around them"
+		return "you edit its lines, the three above or an enclosing heading, or move it out of its block"
 	case f.Path != "":
 		return "you edit its file"
 	default:

@@ -18,11 +18,17 @@ type hooked struct {
 	page   string
 }
 
+// fileWithBug matches the last name of a file before the call.
+var fileWithBug = regexp.MustCompile(`(?s).*\b(\w\.go)\b.*?\+bug\(\)`)
+
 func newHooked(t *testing.T) hooked {
 	w := sandbox.New(t)
 	w.Must("sh", "-ec", `git init -q -b main; git init -q --bare ~/remote; git remote add origin ~/remote`)
 	server := w.Vendors(func(r fakevendor.Request) fakevendor.Reply {
 		footer := blockOnBug(r.Prompt)
+		if file := fileWithBug.FindStringSubmatch(r.Prompt); file != nil {
+			footer = strings.Replace(footer, "a.go", file[1], 1)
+		}
 		if strings.Contains(r.Prompt, "# Claims to check") {
 			footer = "CHECK: 1 | refuted | the call is gone"
 			if strings.Contains(r.Prompt, "+bug()") {

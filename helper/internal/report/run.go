@@ -40,7 +40,6 @@ func (s RunSubject) Document(reader view.Reader) *view.Document {
 	}
 	p.Paragraph("# Council %s: %s", view.Plain(string(s.Protocol)), view.Inline(headline(s.Run, outcome)))
 	p.Paragraph("%s", warningLine(s.Run, outcome))
-	p.Paragraph("%s", TakenAsGeneral(s.Question, s.Material))
 	p.Lead(func() { write(true, false) })
 	write(false, false)
 	seen, omitted := shownLines(s.Run)

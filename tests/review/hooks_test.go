@@ -84,10 +84,11 @@ func (h hooked) checkPushes() {
 	const commit = `commit() { echo "$2" >"$1"; git add "$1"; git commit -qnm "$1"; }; `
 	h.Must("git", "reset", "-q", "--hard")
 	h.git(false, commit+`commit b.go 'bug()'; git push origin main`)
-	h.added(h.git(true, commit+`commit b.go 'd()'; git push origin main`), "a() d()")
+	// The refused push was reviewed whole, so the judge gets only the fix.
+	h.added(h.git(true, commit+`commit b.go 'd()'; git push origin main`), "d()")
 	h.git(false, commit+`git checkout -qb topic; commit c.go 'bug()'; commit d.go 'e()'; git push origin topic`)
 	// The branch that is pushed need not be checked out.
-	h.added(h.git(true, commit+`commit c.go 'f()'; git checkout -q main; echo 'private()' >a.go; git push origin topic`), "f() e()")
+	h.added(h.git(true, commit+`commit c.go 'f()'; git checkout -q main; echo 'private()' >a.go; git push origin topic`), "f()")
 	h.added(h.git(true, commit+`git checkout -qf topic; commit e.go 'g()'; git push origin topic`), "g()")
 	h.added(h.git(true, `echo 'h()' >e.go; git commit -qna --amend -m again; git push -f origin topic`), "h()")
 	h.added(h.git(true, `git push origin topic:main; git push origin :topic`), "")

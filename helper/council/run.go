@@ -67,7 +67,7 @@ type Error = fault.Error
 
 // Preview is what a run would send, and to whom.
 //
-// Its fields are DryRun, Protocol, Round, Seats, Chair, Prompts, Fallbacks, Material, Saw, LeastCalls, MostCalls, Estimate,
+// Its fields are DryRun, Protocol, Question, Round, Seats, Chair, Prompts, Fallbacks, Material, Saw, LeastCalls, MostCalls, Estimate,
 // Warnings, Post. See [report.Preview].
 type Preview = report.Preview
 
@@ -88,5 +88,5 @@ type Stats = report.Stats
 
 // Checkup is the health of every provider.
 //
-// Its fields are Providers, Roster, Live, Host, ConfigFile, Version, CatalogDate, Warnings. See [report.Checkup].
+// Its fields are Providers, Roster, Live, Host, ConfigFile, Version, CatalogDate, Warnings, GateOn. See [report.Checkup].
 type Checkup = report.Checkup

@@ -103,6 +103,8 @@ func TestWaitingRunsComeToTheirRecordedEnd(t *testing.T) {
 		then := newWorld(t)
 		recorded := sandbox.Decode[map[string]any](t, then.files(then.unpackRun(strings.Replace(fixture, ".waiting", ".finished", 1)))["run.json"])
 		now := sandbox.Decode[map[string]any](t, w.files(run.Dir)["run.json"])
+		// A decision's plan is a sentence of ours, which a run that is continued gets in today's words.
+		delete(recorded["result"].(map[string]any), "plan")
 		for _, member := range []string{"result", "rounds"} {
 			if lost := missing(member, recorded[member], now[member]); lost != "" {
 				t.Error(lost)

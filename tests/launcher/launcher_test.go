@@ -91,7 +91,7 @@ func TestLegacyScripts(t *testing.T) {
 	c := newCheckout(t)
 	c.run(launcher, nil)
 	for script, command := range map[string]string{
-		"query-council.sh": "[ask][--format][rounds][--chair][none]", "format-output.sh": "[render]", "check-status.sh": "[status]",
+		"query-council.sh": "[ask][--format][rounds][--chair][none][--stdin=false]", "format-output.sh": "[render]", "check-status.sh": "[status]",
 	} {
 		c.link(c.path("plugin/scripts/"+script), "links/"+script)
 		for _, dir := range []string{"plugin/scripts/", "links/"} {

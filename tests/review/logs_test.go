@@ -86,7 +86,7 @@ func TestEscapesKeepTheValues(t *testing.T) {
 	if !strings.HasPrefix(run.Calls[0].Text, orders) || !strings.Contains(fmt.Sprint(run.Material.Files), orderName) {
 		t.Errorf("JSON has %q", run)
 	}
-	for format, want := range map[string]string{"toon": `"::error::a #\u0023[error]b #\u0023vso[c]"`, "brief": "\n\\::stop-commands::x\n"} {
+	for format, want := range map[string]string{"toon": `"::error::a #\u0023[error]b #\u0023vso[c]"`, "brief": "\n> `::stop-commands::x`\n"} {
 		if got := w.Must("council", "result", "last", "--format", format); !strings.Contains(got, want) {
 			t.Errorf("%s lacks %s:\n%s", format, want, got)
 		}

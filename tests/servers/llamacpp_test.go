@@ -67,6 +67,7 @@ func (l llama) review(t *testing.T, exit int, footer string) run {
 
 func TestReviewThroughLlamaCpp(t *testing.T) {
 	l := newLlama(t)
+	l.Env["COUNCIL_MEMORY"] = "off" // the model could not refute the first review's blocker
 	l.Commit()
 	l.Write("a.txt", numberedLines(20))
 	r := l.review(t, 3, "BLOCKERS: 1\nBLOCKER: high | wrong | a.txt:7\nQUOTE: line_0007")

@@ -256,12 +256,11 @@ var closingVerdict = text.Pattern("(?i)[\\s*_`]*VERDICT[*_]*:[\\s*_`]*(?:DIS)?AG
 // firstLineOf is the first line of a turn that is not a heading or its verdict, which states its position.
 func firstLineOf(turn string) string {
 	const longest = 300
-	turn = closingVerdict().ReplaceAllString(text.Head(turn, 16<<10), "")
-	for line := range strings.Lines(turn) {
+	for line := range strings.Lines(closingVerdict().ReplaceAllString(text.Head(turn, 16<<10), "")) {
 		line = strings.TrimSpace(text.Line(strings.ReplaceAll(line, "**", "")))
 		if line != "" && !strings.HasPrefix(line, "#") && !strings.HasSuffix(line, ":") {
 			return text.Clip(line, longest)
 		}
 	}
-	return text.Clip(text.Line(turn), longest)
+	return text.Clip(text.Line(text.Head(turn, 16<<10)), longest)
 }

@@ -27,7 +27,7 @@ func TestAFailedRoleIsAskedAgainOnlyOnRequest(t *testing.T) {
 	if asked := len(vendors.Requests()); asked != 4 {
 		t.Errorf("three roles and one retry took %d calls", asked)
 	}
-	mustHold(t, c.must("result", input{"run": "slow stats"}), "Matching line", "Why is stats slow?")
+	mustHold(t, c.must("result", input{"run": "slow stats"}), "# Council runs", "Why is stats slow?")
 }
 
 func TestADebateTakesAFileAndStopsThroughTheTool(t *testing.T) {

@@ -25,7 +25,7 @@ func (p quietPipe) Write(data []byte) (int, error) {
 }
 
 // pipeStartWait is how long a command such as `gh pr diff` has to start printing.
-// Outside a terminal it cannot be for ever, since some callers leave an open pipe and send nothing.
+// Only under a shell can it be for ever, since other callers may leave an open pipe and send nothing.
 const pipeStartWait = 3 * time.Second
 
 const unreadInput = "Standard input was not read. To attach it, add --stdin."
@@ -53,8 +53,8 @@ func (in *invocation) readOwnInput(ctx context.Context, req request.Request) (da
 		if !in.hasInput(ctx, 0) {
 			return nil, true, nil
 		}
-	case in.isWatched() && isShell(ctx, info, in.caller):
-		// Someone typed this pipe, and can see that a slow command is waited for.
+	case isShell(ctx, info, in.caller):
+		// Someone wrote this pipe, so its command is waited for, however slow.
 	case !in.hasInput(ctx, pipeStartWait):
 		if _, open := peekPipe(file); !open {
 			return nil, true, in.emptyInput(ctx, info, req)
@@ -112,6 +112,10 @@ func (in *invocation) startWithoutStdin(ctx context.Context, req request.Request
 	if in.hasInput(ctx, wait) {
 		if refuses {
 			return refusal
+		}
+		// The result's warning comes only after the calls are paid for. A preview makes none.
+		if !req.DryRun && in.given.Get("stdin") != "false" {
+			in.notify("standard input is left unread, since it may be meant for a loop or wrapper around this command; add --stdin to attach it")
 		}
 		req.Warnings = append(req.Warnings, unreadInput)
 		return in.start(ctx, req)

@@ -65,7 +65,8 @@ func (s gateStatus) describe() []string {
 	case !s.Changes:
 		covers, sent, other = "plans", "A plan that awaits your approval goes to:", "`council gate on changes` has changes reviewed too."
 	}
-	lines := []string{"The gate is on for " + covers + ". Its settings are in " + s.File + "."}
+	lines := []string{"The gate is on for " + covers + ". Its settings are in " + s.File + ".",
+		"Commit that file or have git ignore it, or else it is reviewed as one of your changes."}
 	if !config.Exists(s.File) {
 		lines = []string{"The gate is on for " + covers + ". Its settings are the saved copy of " + s.File + "."}
 	}

@@ -223,11 +223,16 @@ func (g *guard) whyRefused(ctx context.Context, name string) Cause {
 		return cause
 	case slices.ContainsFunc(g.barredIn(path.Dir(name)), func(e *gatherer) bool { return e.excludedPart(name) != "" }):
 		return Excluded
-	case strings.Contains("/"+name, "/.council/"), !filetype.IsCode(name) && g.gatherer.isReport(diskFile{path: g.absolute(name)}):
+	case strings.Contains("/"+name, "/.council/"), mayBeReport(name) && g.gatherer.isReport(diskFile{path: g.absolute(name)}):
 		return Report
 	default:
 		return ""
 	}
+}
+
+// mayBeReport spares source files the search for a report's hash. HTML is both code and a format of reports.
+func mayBeReport(name string) bool {
+	return !filetype.IsCode(name) || slices.Contains([]string{".html", ".htm"}, strings.ToLower(path.Ext(name)))
 }
 
 // barredIn returns the exclusions that settings files make in a directory. They stay apart, so that none can negate another.

@@ -51,7 +51,7 @@ func outcomeOf(run *record.Run) view.Outcome {
 func openingLines(run *record.Run) (lines []string) {
 	if review := run.Result.Review; review != nil {
 		lines = append(lines, "Outcome: "+view.Plain(reviewSummary(review)))
-		if gravest, ok := slice.Find(review.Findings, func(f record.Finding) bool { return f.Blocks }); ok {
+		if gravest, ok := slice.Find(review.Findings, func(f record.Finding) bool { return f.Blocks }); ok && !onlyFixesUnchecked(review) {
 			lines = append(lines, "Fix first: "+view.ClaimLine(gravest.Severity, gravest.Place, text.ClipWords(gravest.Title, 200)))
 		}
 		lines = append(lines, progressLines(review, text.Code, view.Plain)...)
@@ -64,7 +64,7 @@ func openingLines(run *record.Run) (lines []string) {
 	if pull := run.Pull; pull != nil {
 		lines = append(lines, strings.TrimSpace("Pull request: "+text.Code(pull.URL)+". "+view.Plain(pull.Posting)))
 		if pull.Unpushed {
-			lines = append(lines, "Not reviewed: your branch "+text.Code(pull.Branch)+" has work that is not pushed. Push it, and review again.")
+			lines = append(lines, "Not reviewed: your branch "+text.Code(pull.Branch)+" has work that is not pushed. Commit any uncommitted edits, push, and review again.")
 		}
 	}
 	return lines
@@ -142,6 +142,9 @@ func reviewSummary(review *record.Review) string {
 		record.OutcomePass:         "No blocker stands.",
 	}[review.Outcome]
 	sentences := append([]string{summary}, review.Gaps...)
+	if onlyFixesUnchecked(review) {
+		sentences = append(sentences, "The fix could not be checked: no checker gave a readable answer, so what blocked before still stands.")
+	}
 	if notes := review.UnansweredNotes(); notes > 0 {
 		sentences = append(sentences, fmt.Sprintf("No checker gave a readable answer on %s.", text.Count(notes, "medium note")))
 	}
@@ -156,6 +159,16 @@ func reviewSummary(review *record.Review) string {
 		sentences = append(sentences, readable+".")
 	}
 	return strings.Join(sentences, " ")
+}
+
+// onlyFixesUnchecked reports whether a review blocks only because no checker answered on the blockers of an earlier one.
+func onlyFixesUnchecked(review *record.Review) bool {
+	answered := func(c record.Check) bool { return c.Answer != record.CheckMissing }
+	hasOtherGrounds := func(f record.Finding) bool {
+		return f.Blocks && (f.New || f.AwaitsAnswer() || len(f.Checks) == 0 || slices.ContainsFunc(f.Checks, answered))
+	}
+	return review.Outcome == record.OutcomeBlock && review.AvailableCount > 0 && !slices.ContainsFunc(review.Findings, hasOtherGrounds) &&
+		!slices.ContainsFunc(review.Judges, func(j record.Judge) bool { return j.Verdict == record.OutcomeBlock })
 }
 
 // reviewScope says what was reviewed. code makes the user's range safe for the format.

@@ -45,6 +45,12 @@ func nextStep(run *record.Run, reader view.Reader) string {
 		return strings.TrimSpace(end + " " + view.ForHost("Stop fixing, and say what you changed and what is still open.")(reader) + " " + present)
 	case !canRecheck || open == 0, req.Fix == 0 && passedWithLowNotes(review):
 		return present
+	case req.Fix == 0 && onlyFixesUnchecked(review):
+		again := recheck
+		if reader.IsPerson() && moved.Range == req.Range {
+			again = reader.Call("review") + " with the same arguments."
+		}
+		return strings.TrimSpace(present + " To have the fix checked, review again: " + again)
 	case req.Fix > 0 && reader.Host == config.Terminal:
 		return fmt.Sprintf("Round %d of %d: fix the open findings, then run %s", req.FixRound+1, req.Fix, recheck)
 	case req.Fix > 0:

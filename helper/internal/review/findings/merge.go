@@ -151,10 +151,11 @@ func compatible(a, b *mergeItem) bool {
 		a.Path == b.Path && sameNames(a.names, b.names) && a.words.similarity(b.words) >= leastWhenApart)
 }
 
-// sameMinorPoint reports whether two claims are low notes on one line that share a name. Neither can block, so a wrong
-// merge costs little, and the reader is spared one remark from each judge.
+// sameMinorPoint reports whether two claims are low notes on one line about the same names. One name is too few, since
+// it is often just the function's. Neither claim can block, so a wrong merge costs little.
 func sameMinorPoint(a, b *mergeItem) bool {
-	return a.Severity == record.SeverityLow && b.Severity == record.SeverityLow && a.Line > 0 && a.Place == b.Place && sameNames(a.names, b.names)
+	return a.Severity == record.SeverityLow && b.Severity == record.SeverityLow && a.Line > 0 && a.Place == b.Place &&
+		min(len(slice.Unique(a.names)), len(slice.Unique(b.names))) > 1 && sameNames(a.names, b.names)
 }
 
 // samePlace reports whether two places could be the same. A missing path or line fits any.

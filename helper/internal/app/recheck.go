@@ -9,7 +9,6 @@ import (
 	"claude-council/helper/internal/material"
 	"claude-council/helper/internal/record"
 	"claude-council/helper/internal/request"
-	"claude-council/helper/internal/store"
 )
 
 // Recheck makes the request that reviews a finished review's subject again, as the next round of fixing.
@@ -35,10 +34,12 @@ func (c *Council) Recheck(ctx context.Context, ref string) (request.Request, err
 	if err != nil {
 		return req, err
 	}
-	if req.HostContext, err = hostContextOf(dir); err != nil {
+	input, err := dir.LoadInput()
+	if err != nil {
 		return req, err
 	}
-	if err := c.keepSubject(ctx, &req, dir); err != nil {
+	req.HostContext = hostContextOf(input.Material)
+	if err := c.keepSubject(ctx, &req, input); err != nil {
 		return req, err
 	}
 	if err := c.checkNotRebased(ctx, req, run); err != nil {
@@ -48,11 +49,10 @@ func (c *Council) Recheck(ctx context.Context, ref string) (request.Request, err
 }
 
 // keepSubject has a request start where a run's change did, even if some of that has been committed since. It fails on another branch.
-func (c *Council) keepSubject(ctx context.Context, req *request.Request, dir store.Dir) error {
-	input, err := dir.LoadInput()
+func (c *Council) keepSubject(ctx context.Context, req *request.Request, input record.Input) error {
 	from := input.Material.Sources.From
-	if err != nil || from == "" || c.cfg.Repo == nil {
-		return err
+	if from == "" || c.cfg.Repo == nil {
+		return nil
 	}
 	if recall := input.Recall; recall != nil && recall.Branch != nil && c.cfg.Repo.IsBranch(ctx, recall.Branch.Name) && recall.Branch.Name != c.cfg.Repo.Branch(ctx) {
 		return fault.New(fault.BadArg, "that run reviewed the branch %s, which is not checked out", recall.Branch.Name).
@@ -82,12 +82,11 @@ func (c *Council) checkNotRebased(ctx context.Context, req request.Request, run 
 }
 
 // hostContextOf is what the host wrote down for a run's seats, or nil.
-func hostContextOf(dir store.Dir) ([]byte, error) {
-	input, err := dir.LoadInput()
-	for _, item := range input.Material.Items {
+func hostContextOf(m material.Material) []byte {
+	for _, item := range m.Items {
 		if item.Path == record.ContextFile && item.Kind == material.KindNote {
-			return []byte(item.Text), nil
+			return []byte(item.Text)
 		}
 	}
-	return nil, err
+	return nil
 }

@@ -19,13 +19,7 @@ var (
 	repoPath   = text.Pattern(`^(?:\.*[\w-][\w.-]*/)+\.*[\w-][\w.-]*$`)
 )
 
-// IsReference reports whether a word names a pull request: 42, #42, !42, or the URL of one of its pages.
-func IsReference(word string) bool {
-	_, ok := parseReference(word)
-	return ok
-}
-
-// parseReference returns as much of a target as the word tells.
+// parseReference returns as much of a target as a word tells: 42, #42, !42, or the URL of one of its pages.
 func parseReference(word string) (target Target, ok bool) {
 	if match := bareNumber().FindStringSubmatch(word); match != nil {
 		target.Number, _ = strconv.Atoi(match[1])

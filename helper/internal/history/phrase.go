@@ -107,7 +107,7 @@ func sentenceAround(message string, refs []reference, ref reference) (before, af
 	}
 	after = marked.String() + strings.ToLower(message[from:to])
 	// A reference may stand in a paragraph of its own, below the words that lead to it.
-	if lead := strings.TrimSpace(before); hasAnySuffix(lead, " in", " by", " in:", " by:", "commit", "commit:") {
+	if lead := strings.TrimSpace(before); text.HasAnySuffix(lead, " in", " by", " in:", " by:", "commit", "commit:") {
 		before = lead
 	}
 	if i := strings.LastIndex(before, "\n\n"); i >= 0 {

@@ -32,19 +32,19 @@ func findReferences(message string) (refs []reference) {
 		}
 		before, ref := message[:start], reference{start, end, message[start:end], false}
 		switch {
-		case digits && hasAnySuffix(before, "/pull/", "/pulls/", "/merge_requests/", "/pr/", "/+/", "/cl/"):
+		case digits && text.HasAnySuffix(before, "/pull/", "/pulls/", "/merge_requests/", "/pr/", "/+/", "/cl/"):
 			ref.isNumber, ref.start = true, wordStart(before)
-		case digits && hasAnySuffix(before, "#", "!", "GH-", "gh-", "PR ", "CL "):
+		case digits && text.HasAnySuffix(before, "#", "!", "GH-", "gh-", "PR ", "CL "):
 			ref.isNumber, ref.start = true, wordStart(strings.TrimSuffix(before, " "))
 			// owner/name#12 is of another repository, except where a forge wrote it.
-			if strings.Contains(before[ref.start:], "/") && !hasAnySuffix(before[:ref.start], "Reverts ", "merge request ") {
+			if strings.Contains(before[ref.start:], "/") && !text.HasAnySuffix(before[:ref.start], "Reverts ", "merge request ") {
 				continue
 			}
 		case len(ref.id) < shortHash || len(ref.id) > 64:
 			continue
-		case hasAnySuffix(before, "/commit/", "/commits/"):
+		case text.HasAnySuffix(before, "/commit/", "/commits/"):
 			ref.start = wordStart(before)
-		case hasAnySuffix(before, "/", "-", "_", "=", "@", ".."):
+		case text.HasAnySuffix(before, "/", "-", "_", "=", "@", ".."):
 			continue // part of a path, a version or a range
 		}
 		if len(refs) == 0 || ref.start >= refs[len(refs)-1].end {
@@ -55,15 +55,6 @@ func findReferences(message string) (refs []reference) {
 }
 
 func isAlphanumeric(c byte) bool { return '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z' }
-
-func hasAnySuffix(s string, suffixes ...string) bool {
-	for _, suffix := range suffixes {
-		if strings.HasSuffix(s, suffix) {
-			return true
-		}
-	}
-	return false
-}
 
 // wordStart is the offset at which the last word of s starts.
 func wordStart(s string) int {

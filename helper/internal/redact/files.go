@@ -72,7 +72,7 @@ func isNearSecretPlace(dir string) bool {
 	})
 }
 
-func isTemplate(name string) bool { return hasAnySuffix(name, harmlessEndings...) }
+func isTemplate(name string) bool { return text.HasAnySuffix(name, harmlessEndings...) }
 
 func isSecretPath(name string) bool {
 	base := path.Base(name)

@@ -164,5 +164,5 @@ func continuesOnNextLine(gap string) bool {
 }
 
 func endsInOperator(line string) bool {
-	return hasAnySuffix(strings.TrimRight(line, " \t"), "||", "??", "?:", " or", "(", "=")
+	return text.HasAnySuffix(strings.TrimRight(line, " \t"), "||", "??", "?:", " or", "(", "=")
 }

@@ -2,6 +2,8 @@ package redact
 
 import (
 	"strings"
+
+	"claude-council/helper/internal/text"
 )
 
 // secrecy is how surely a name is that of a secret.
@@ -70,7 +72,7 @@ func wordSecrecy(word, previous string) secrecy {
 		kind = previous
 	}
 	switch {
-	case hasAnySuffix(word, secretEndings...):
+	case text.HasAnySuffix(word, secretEndings...):
 		return surelySecret
 	case isKey && secretKeyKinds[kind], previous != "" && (word == "pass" || word == "pwd" || word == "pw"):
 		return surelySecret

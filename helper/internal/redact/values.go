@@ -119,10 +119,6 @@ func isLetter(b byte) bool   { return isLower(b) || isUpper(b) }
 func isDigit(b byte) bool    { return '0' <= b && b <= '9' }
 func isWordByte(b byte) bool { return isLetter(b) || isDigit(b) || b == '_' }
 
-func hasAnySuffix(s string, suffixes ...string) bool {
-	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(s, suffix) })
-}
-
 func containsAny(s string, parts ...string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
 }
